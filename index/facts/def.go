@@ -1,0 +1,146 @@
+package facts
+
+// Kind says what a definition is.
+type Kind uint8
+
+// The kinds before Import are shown to users. The rest exist for the resolver.
+const (
+	Function Kind = iota
+	Method
+	Constructor
+	Class
+	Struct
+	Enum
+	Trait
+	Interface
+	Type
+	Const
+	Var
+	Field
+	Variant
+	Macro
+	Module
+	Heading
+	Key
+
+	Import    // a name bound to something elsewhere; "*" brings in every name
+	Impl      // a block that adds members to a type, and is named after that type
+	Scope     // a block or unnamed function that declares something
+	Object    // an unnamed class, object literal or structural type
+	TypeParam // a generic parameter; its Type is its bound
+)
+
+var kindNames = [...]string{
+	"function", "method", "constructor", "class", "struct", "enum", "trait", "interface", "type",
+	"const", "var", "field", "variant", "macro", "module", "heading", "key",
+	"import", "impl", "scope", "object", "typeparam",
+}
+
+// String is the kind as records spell it.
+func (k Kind) String() string { return kindNames[k] }
+
+// Callable reports whether definitions of this kind have parameters and a body.
+func (k Kind) Callable() bool { return k <= Constructor || k == Macro }
+
+// IsType reports whether this kind declares a named type.
+func (k Kind) IsType() bool { return k >= Class && k <= Type }
+
+// Flags qualify a definition.
+type Flags uint16
+
+// The flags of a definition.
+const (
+	Test     Flags = 1 << iota // test code, by its file, its own marking or that of an enclosing definition
+	Exported                   // visible outside its module or package
+	Private                    // visible only inside its type or file
+	Static                     // a member that needs no instance
+	Abstract                   // declared without a body: an interface method, a prototype, an overload stub
+	Variadic                   // takes any number of further arguments
+	Property                   // a method that is read like a field
+	Alias                      // a second name for its Type
+	Embedded                   // a field whose members are promoted
+	Inline                     // declared by an expression inside another definition, as `self.x = 1` is
+	Hidden                     // exists for the resolver only
+	Receiver                   // its first parameter is the receiver
+	Async                      // its result must be awaited
+	Grouped                    // shares its span with others, as in `var a, b int`
+	Default                    // a parameter-like definition with a default, or an import that only fills gaps
+)
+
+// Def is one definition. Offsets count bytes in the text that was extracted, and
+// ends are exclusive. Comments and signatures are not stored: cut them from the
+// text by these spans.
+//
+//	/// Doc.               Start, DocStart..DocEnd
+//	#[inline]
+//	pub fn name(a: u8) {   Decl; NameAt; the signature is Decl..BodyStart
+//	}                      BodyStart..BodyEnd has the braces, if any; End
+type Def struct {
+	Name string
+	// Owner names the type that a member belongs to when it is declared outside it,
+	// as a Go method is.
+	Owner string
+	// Twin tells this definition from namesakes in the same owner: the parameter
+	// types of an overload, or the trait that a method implements. It may be empty.
+	Twin   string
+	Kind   Kind
+	Flags  Flags
+	Parent DefID // lexical, and possibly hidden; see File.Enclosing
+
+	Line, Col          int32 // of the name; Col counts bytes from 1, after any BOM
+	StartLine, EndLine int32
+	Start, End         int32 // with doc comment, attributes and decorators
+	Decl               int32 // after them
+	NameAt             int32
+	BodyStart, BodyEnd int32 // both are End where there is no body
+	DocStart, DocEnd   int32 // with comment markers or quotes; equal where there is none
+
+	// Type is a variable's value, a function's result, an alias's or import's target,
+	// the type that an Impl extends, or a type parameter's bound.
+	Type NodeID
+	// Params is a list of OpParam nodes.
+	Params NodeID
+	// Supers lists what a type extends or implements. On a Go method it holds the receiver.
+	Supers NodeID
+}
+
+// Is reports whether the definition has any of the flags.
+func (d *Def) Is(flags Flags) bool { return d.Flags&flags != 0 }
+
+// Visible reports whether users should see the definition.
+func (d *Def) Visible() bool { return d.Kind < Import && !d.Is(Hidden) }
+
+// Relation says how a reference uses its target.
+type Relation uint8
+
+// The relations. Implements is derived by the resolver and never stored.
+const (
+	AsCall Relation = iota
+	AsImport
+	AsType
+	AsValue
+	Implements
+)
+
+// String is the relation as records spell it.
+func (r Relation) String() string {
+	return [...]string{"call", "import", "type", "value", "implements"}[r]
+}
+
+// AnyArgs is the argument count of a reference that is no call, or that spreads a list.
+const AnyArgs = -1
+
+// Ref is one occurrence of a name that is not a local variable.
+type Ref struct {
+	// Name is as written, except that a default import is named "default".
+	Name      string
+	Line, Col int32
+	// Statement is the simple statement around the name, or just its line.
+	Statement Lines
+	In        DefID // the innermost visible definition around it
+	Relation  Relation
+	Raised    bool // it names what a throw or raise statement throws
+	Shorthand bool // it is both a field's name and a value, as in `{a}`
+	Args      int8
+	Node      NodeID
+}
