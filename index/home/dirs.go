@@ -1,0 +1,186 @@
+package home
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+
+	"github.com/zeebo/xxh3"
+)
+
+// StoreEnv names the variable that, when set, holds everything greppy stores.
+const StoreEnv = "GREPPY_STORE_DIR"
+
+const (
+	rootsDir = "roots"
+	// rootFile, in a root's directory, holds the path of that root.
+	rootFile = "root"
+	// probeFile is opened for writing to learn whether a directory is usable:
+	// sandboxes refuse writes that permission bits and access(2) allow.
+	probeFile = ".writable"
+)
+
+// An Area is one of the two places in which greppy keeps data.
+type Area string
+
+const (
+	// Cache holds what can be rebuilt. `greppy cache gc` and `clear` remove from it.
+	Cache Area = "cache"
+	// State holds what cannot be rebuilt: undo history and agent sessions.
+	State Area = "state"
+)
+
+// Dir returns the directory of that name in the area, creating it with mode
+// 0700. With no name it returns the area's own directory.
+func (a Area) Dir(name ...string) (string, error) {
+	base, err := a.base()
+	if err != nil || len(name) == 0 {
+		return base, err
+	}
+	dir := filepath.Join(base, filepath.Join(name...))
+	return dir, os.MkdirAll(dir, 0o700)
+}
+
+// ForRoot returns the area's directory for one repository, creating it.
+// Keep your files in it under a name or sub-directory of your own.
+func (a Area) ForRoot(root string) (string, error) {
+	dir, err := a.Dir(rootsDir, rootKey(root))
+	if err != nil {
+		return "", err
+	}
+	marker := filepath.Join(dir, rootFile)
+	if _, err := os.Lstat(marker); err != nil {
+		return dir, WriteFile(marker, []byte(root))
+	}
+	return dir, nil
+}
+
+// Existing returns the directory that ForRoot would, if it is already there.
+// It creates nothing.
+func (a Area) Existing(root string) (dir string, ok bool) {
+	for _, place := range a.places() {
+		dir := filepath.Join(place.dir, rootsDir, rootKey(root))
+		if _, err := os.Lstat(dir); err == nil && place.trusted() == nil && probe(place.dir) == nil {
+			return dir, true
+		}
+	}
+	return "", false
+}
+
+// A RootDir is the directory that an area keeps for one repository.
+type RootDir struct {
+	Dir  string
+	Root string // "" if the directory no longer says
+}
+
+// Roots lists the repositories that have a directory in the area.
+func (a Area) Roots() ([]RootDir, error) {
+	parent, err := a.Dir(rootsDir)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(parent)
+	var roots []RootDir
+	for _, entry := range entries {
+		if entry.IsDir() {
+			dir := filepath.Join(parent, entry.Name())
+			root, _ := os.ReadFile(filepath.Join(dir, rootFile))
+			roots = append(roots, RootDir{Dir: dir, Root: string(root)})
+		}
+	}
+	return roots, err
+}
+
+func rootKey(root string) string {
+	name := []rune(filepath.Base("top" + root))
+	return fmt.Sprintf("%s-%016x", string(name[:min(len(name), 40)]), xxh3.HashString(root))
+}
+
+// A place is a candidate for an area's directory.
+type place struct {
+	dir string
+	// shared is the ancestor that sits in a directory where anyone may write.
+	shared string
+}
+
+func (a Area) places() []place {
+	if store := os.Getenv(StoreEnv); store != "" {
+		if abs, err := filepath.Abs(store); err == nil {
+			store = abs
+		}
+		return []place{{dir: filepath.Join(store, string(a))}}
+	}
+	var places []place
+	if dir, err := a.userDir(); err == nil {
+		places = append(places, place{dir: filepath.Join(dir, "greppy")})
+	}
+	private := filepath.Join(os.TempDir(), "greppy-"+strconv.Itoa(os.Getuid()))
+	return append(places, place{dir: filepath.Join(private, string(a)), shared: private})
+}
+
+func (a Area) userDir() (string, error) {
+	if a == Cache {
+		return os.UserCacheDir()
+	}
+	if dir := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(dir) {
+		return dir, nil
+	}
+	dir, err := os.UserHomeDir()
+	return filepath.Join(dir, userStateDir), err
+}
+
+func (a Area) base() (string, error) {
+	var err error
+	for _, place := range a.places() {
+		if err = place.prepare(); err == nil {
+			return place.dir, nil
+		}
+	}
+	return "", fmt.Errorf("no writable %s directory: %w; set %s to one", a, err, StoreEnv)
+}
+
+func (p place) prepare() error {
+	if p.shared != "" {
+		if err := os.MkdirAll(p.shared, 0o700); err != nil {
+			return err
+		}
+		if err := p.trusted(); err != nil {
+			return err
+		}
+	}
+	err := probe(p.dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = os.MkdirAll(p.dir, 0o700); err == nil {
+			err = probe(p.dir)
+		}
+	}
+	return err
+}
+
+// trusted refuses a directory that another user could have planted.
+func (p place) trusted() error {
+	if p.shared == "" {
+		return nil
+	}
+	info, err := os.Lstat(p.shared)
+	if err != nil {
+		return err
+	}
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	if !ok || !info.IsDir() || int(stat.Uid) != os.Getuid() || info.Mode().Perm()&0o077 != 0 {
+		return fmt.Errorf("%s is not a private directory of this user", p.shared)
+	}
+	return nil
+}
+
+func probe(dir string) error {
+	fd, err := syscall.Open(filepath.Join(dir, probeFile), syscall.O_WRONLY|syscall.O_CREAT|syscall.O_CLOEXEC, 0o600)
+	if err != nil {
+		return &fs.PathError{Op: "write in", Path: dir, Err: err}
+	}
+	return syscall.Close(fd)
+}
