@@ -1,0 +1,105 @@
+// Package graph is what the verbs ask about code: which definition a name or a
+// line means, what it says about itself, who uses it and what it uses. It joins
+// the stored facts, the resolver and the working tree's text, and computes
+// nothing until it is asked. Everything here is safe for concurrent use.
+package graph
+
+import (
+	"iter"
+	"sync"
+
+	"greppy/index/facts"
+)
+
+// Source is the view of a repository that a graph stands on.
+type Source interface {
+	facts.Source
+	// DefinedNames yields every name that Defining knows, once each.
+	DefinedNames() iter.Seq[string]
+}
+
+// Graph answers questions about one current view of a repository.
+type Graph struct {
+	// ResolvePath, if set, turns the file part of a name such as "../a.go::F" into
+	// a path relative to the root. It returns "" for a path that names no file,
+	// which is then tried as a suffix.
+	ResolvePath func(written string) (string, error)
+
+	src   Source
+	texts memo[facts.FileID, fileText]
+	twins memo[fileName, map[facts.DefID]string]
+	calls memo[facts.FileID, map[facts.DefID][]facts.Ref]
+}
+
+// New makes a graph over src.
+func New(src Source) *Graph { return &Graph{src: src} }
+
+// Symbol wraps a definition's position. Its Def may be facts.NoDef.
+func (g *Graph) Symbol(sym facts.Sym) Symbol { return Symbol{sym, g} }
+
+// Locate returns the innermost definition at a line of a file, whose path is
+// relative to the root. Where there is none, ok is false, and the symbol is the
+// file's top level, or the zero Symbol if the repository has no such file.
+func (g *Graph) Locate(path string, line int) (s Symbol, ok bool) {
+	id, found := g.src.Lookup(path)
+	if !found {
+		return Symbol{}, false
+	}
+	return g.LocateIn(id, line)
+}
+
+// LocateIn is Locate for a file that is already looked up.
+func (g *Graph) LocateIn(file facts.FileID, line int) (s Symbol, ok bool) {
+	s = g.Symbol(facts.Sym{File: file, Def: facts.NoDef})
+	if f := g.src.Facts(file); f != nil && line == int(int32(line)) {
+		s.Sym.Def = f.At(int32(line))
+	}
+	return s, s.IsDefinition()
+}
+
+// Outline lists a file's definitions in source order. It is empty for a file
+// that is not in the graph.
+func (g *Graph) Outline(file facts.FileID) []Symbol {
+	f := g.src.Facts(file)
+	if f == nil {
+		return nil
+	}
+	var symbols []Symbol
+	for id := range f.Definitions() {
+		symbols = append(symbols, g.Symbol(facts.Sym{File: file, Def: id}))
+	}
+	sortByPosition(symbols)
+	return symbols
+}
+
+// Named lists every definition whose own name is exactly name, by position.
+func (g *Graph) Named(name string) []Symbol {
+	var symbols []Symbol
+	for _, file := range g.src.Defining(name) {
+		symbols = g.appendNamed(symbols, file, name)
+	}
+	sortByPosition(symbols)
+	return symbols
+}
+
+func (g *Graph) appendNamed(symbols []Symbol, file facts.FileID, name string) []Symbol {
+	if f := g.src.Facts(file); f != nil {
+		for id, d := range f.Named(name) {
+			if d.Visible() {
+				symbols = append(symbols, g.Symbol(facts.Sym{File: file, Def: id}))
+			}
+		}
+	}
+	return symbols
+}
+
+// memo computes each key's value once, however many goroutines ask at a time.
+type memo[K comparable, V any] struct{ entries sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	entry, ok := m.entries.Load(key)
+	if !ok {
+		entry, _ = m.entries.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return entry.(func() V)()
+}

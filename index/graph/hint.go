@@ -1,0 +1,190 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"greppy/index/facts"
+	"greppy/schema/limits"
+)
+
+// Hint is one sentence about the definition: the first of its doc comment, else
+// one composed from what it takes, returns, calls and raises. It is empty where
+// it could only repeat the name. It reads the file, so ask only for rows that
+// will be printed.
+func (s Symbol) Hint() string {
+	if !s.IsDefinition() {
+		return ""
+	}
+	if sentence := s.Summary(); sentence != "" {
+		return sentence
+	}
+	var clauses []string
+	switch kind := s.Def().Kind; {
+	case kind.Callable():
+		calls, raises := s.callsAndRaises()
+		clauses = []string{
+			clause("takes", s.Facts().ParamNames(s.Def()), 4), clause("returns", s.results(), 1),
+			clause("calls", calls, 3), clause("raises", raises, 2),
+		}
+	case kind.IsType():
+		clauses = []string{clause("extends", s.supers(), 3), clause("has", s.memberNames(), 4)}
+	}
+	sentence := strings.Join(keep(clauses, func(c string) bool { return c != "" }), "; ")
+	if sentence == "" {
+		return ""
+	}
+	return clip(strings.ToUpper(sentence[:1])+sentence[1:]+".", limits.HintBytes)
+}
+
+// Summary is the first sentence of the doc comment, unless that only repeats the name.
+func (s Symbol) Summary() string {
+	sentence := FirstSentence(s.Doc())
+	said := strings.TrimFunc(strings.ToLower(sentence), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	name := fold(s.Name())
+	if said == "" || fold(said) == name || fold(strings.TrimPrefix(said, "the ")) == name {
+		return ""
+	}
+	return sentence
+}
+
+func clause(verb string, items []string, most int) string {
+	if len(items) == 0 {
+		return ""
+	}
+	if len(items) > most {
+		items = append(items[:most:most], "…")
+	}
+	return verb + " " + strings.Join(items, ", ")
+}
+
+// results holds the declared result type, if there is one that says something.
+func (s Symbol) results() []string {
+	d := s.Def()
+	if d.Kind == facts.Constructor || d.Kind == facts.Macro {
+		return nil
+	}
+	text, _ := s.Text()
+	tail := *d
+	tail.Decl = d.NameAt
+	result := afterParameters(Signature(text, &tail))
+	switch s.Language() {
+	case "java", "c", "cpp", "csharp":
+		result = lastType(strings.Join(strings.Fields(string(cut(text, d.Decl, d.NameAt))), " "))
+	case "go":
+	default:
+		arrow, isArrow := strings.CutPrefix(result, "->")
+		colon, isColon := strings.CutPrefix(result, ":")
+		if result = ""; isArrow {
+			result, _, _ = strings.Cut(arrow, " where ")
+		} else if isColon {
+			result = colon
+		}
+	}
+	switch result = strings.TrimSpace(result); result {
+	case "", "void", "None", "()", "Unit", "Void":
+		return nil
+	}
+	return []string{clip(result, limits.HintBytes/3)}
+}
+
+// afterParameters returns what follows the first parentheses that are not inside type parameters.
+func afterParameters(signature string) string {
+	depth := 0
+	for at := range len(signature) {
+		switch c := signature[at]; {
+		case c == '(' || c == '[' || c == '<':
+			depth++
+		case c == ')' && depth == 1:
+			return strings.TrimSpace(signature[at+1:])
+		case c == ')' || c == ']' || c == '>' && at > 0 && signature[at-1] != '-' && signature[at-1] != '=':
+			depth--
+		}
+		if strings.HasPrefix(signature[at:], "<-") {
+			depth-- // a channel's direction opens nothing
+		}
+	}
+	return ""
+}
+
+// lastType returns the type that ends the text before a function's name.
+func lastType(head string) string {
+	depth := 0
+	for at := len(strings.TrimRight(head, " *&")) - 1; at >= 0; at-- {
+		switch head[at] {
+		case '>':
+			depth++
+		case '<':
+			depth--
+		case ' ':
+			if depth == 0 && strings.HasSuffix(head, "::") {
+				return lastType(head[:at])
+			} else if depth == 0 {
+				return head[at+1:]
+			}
+		}
+	}
+	return head
+}
+
+// callsAndRaises names what the body calls and raises. Calls of names that the
+// repository defines say the most, so library calls are named only for want of those.
+func (s Symbol) callsAndRaises() (calls, raises []string) {
+	refs := s.g.calls.get(s.Sym.File, func() map[facts.DefID][]facts.Ref {
+		byDef := map[facts.DefID][]facts.Ref{}
+		for _, r := range s.Facts().Refs(func(r *facts.Ref) bool { return r.Relation == facts.AsCall || r.Raised }) {
+			byDef[r.In] = append(byDef[r.In], r)
+		}
+		return byDef
+	})[s.Sym.Def]
+	var library []string
+	for _, r := range refs {
+		list := &calls
+		switch {
+		case r.Line < s.Def().Line || slices.Contains(ubiquitous, r.Name):
+			continue
+		case r.Raised:
+			list = &raises
+		case len(calls) > 3:
+			continue
+		case len(s.g.src.Defining(r.Name)) == 0:
+			list = &library
+		}
+		if len(*list) < 4 && !slices.Contains(*list, r.Name) {
+			*list = append(*list, r.Name)
+		}
+	}
+	if len(calls) == 0 {
+		calls = library
+	}
+	return calls, raises
+}
+
+// ubiquitous are the built-in names that say nothing about a function that calls them.
+var ubiquitous = []string{"len", "append", "make", "new", "Ok", "Err", "Some", "isinstance", "super", "str", "string", "int"}
+
+func (s Symbol) supers() (names []string) {
+	f := s.Facts()
+	for id := range f.List(s.Def().Supers) {
+		n := f.Node(id)
+		for n.Op == facts.OpInstance || n.Op == facts.OpApply || n.Op == facts.OpIndex {
+			n = f.Node(n.A)
+		}
+		if (n.Op == facts.OpName || n.Op == facts.OpMember) && !slices.Contains(names, n.Name) {
+			names = append(names, n.Name)
+		}
+	}
+	return names
+}
+
+// memberNames lists the first few members that are declared inside a type.
+func (s Symbol) memberNames() (names []string) {
+	f, end := s.Facts(), s.Def().End
+	for id := s.Sym.Def + 1; int(id) < len(f.Defs) && f.Defs[id].Start < end && len(names) < 5; id++ {
+		if d := &f.Defs[id]; d.Visible() && d.Kind != facts.Constructor && f.Enclosing(id) == s.Sym.Def && !slices.Contains(names, d.Name) {
+			names = append(names, d.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,90 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"greppy/index/facts"
+)
+
+// twinMark starts each part of a twin's suffix. It was chosen because no shell
+// gives it a meaning, so that an id can be pasted without quotes.
+const twinMark = "@"
+
+type fileName struct {
+	file facts.FileID
+	name string
+}
+
+// ID is "file::symbol", unique in the repository. Twins, which share a file and a
+// qualified name, get a suffix: their parameter types or trait (toJson@Object,Type
+// and fmt@Display), else their kind (User@interface), and last an ordinal (init@2).
+func (s Symbol) ID() string {
+	if !s.IsDefinition() {
+		return ""
+	}
+	return s.Path() + "::" + s.Qualified() + s.twinSuffix()
+}
+
+func (s Symbol) twinSuffix() string {
+	f, name := s.Facts(), s.Name()
+	for id, d := range f.Named(name) {
+		if id != s.Sym.Def && d.Visible() {
+			return s.g.twins.get(fileName{s.Sym.File, name}, func() map[facts.DefID]string {
+				return twinSuffixes(f, name)
+			})[s.Sym.Def]
+		}
+	}
+	return ""
+}
+
+func twinSuffixes(f *facts.File, name string) map[facts.DefID]string {
+	groups := map[string][]facts.DefID{}
+	for id, d := range f.Named(name) {
+		if d.Visible() {
+			qualified := f.Qualified(id)
+			groups[qualified] = append(groups[qualified], id)
+		}
+	}
+	suffixes := map[facts.DefID]string{}
+	for _, twins := range groups {
+		if len(twins) == 1 {
+			continue
+		}
+		slices.SortFunc(twins, func(a, b facts.DefID) int {
+			return cmp.Or(cmp.Compare(f.Defs[a].NameAt, f.Defs[b].NameAt), cmp.Compare(a, b))
+		})
+		alike := map[string][]facts.DefID{}
+		for _, id := range twins {
+			label := twinMark + cmp.Or(twinLabel(f.Defs[id].Twin), f.Defs[id].Kind.String())
+			alike[label] = append(alike[label], id)
+		}
+		for label, ids := range alike {
+			if len(alike) == 1 {
+				label = "" // it would tell none of them apart
+			}
+			for i, id := range ids {
+				if suffixes[id] = label; len(ids) > 1 {
+					suffixes[id] += twinMark + strconv.Itoa(i+1)
+				}
+			}
+		}
+	}
+	return suffixes
+}
+
+// twinLabel respells parameter types or a trait in characters that need no quoting.
+func twinLabel(twin string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '<':
+			return '-'
+		case unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_,.-", r):
+			return r
+		}
+		return -1
+	}, strings.ReplaceAll(twin, "[]", "Array"))
+}

@@ -1,0 +1,100 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+
+	"greppy/index/facts"
+)
+
+// Symbol is a definition, or the top level of a file. It is small and
+// comparable, so it serves as a map key. Every method is safe on a top level and
+// on the zero Symbol, and gives an empty answer there.
+type Symbol struct {
+	Sym facts.Sym
+	g   *Graph
+}
+
+// IsDefinition is false for a file's top level and for the zero Symbol.
+func (s Symbol) IsDefinition() bool { return s.g != nil && s.Sym.Def != facts.NoDef }
+
+// Path is the file's path relative to the root.
+func (s Symbol) Path() string {
+	if s.g == nil {
+		return ""
+	}
+	return s.g.src.Path(s.Sym.File)
+}
+
+// Facts returns the facts of the symbol's file, or nil if it is not in the graph.
+func (s Symbol) Facts() *facts.File {
+	if s.g == nil {
+		return nil
+	}
+	return s.g.src.Facts(s.Sym.File)
+}
+
+var topLevel = facts.Def{Kind: facts.Module, Parent: facts.NoDef}
+
+// Def gives the name, kind, lines and byte spans. It is never nil, and must not
+// be changed.
+func (s Symbol) Def() *facts.Def {
+	if !s.IsDefinition() {
+		return &topLevel
+	}
+	return &s.Facts().Defs[s.Sym.Def]
+}
+
+// Name is the definition's own name, such as "send".
+func (s Symbol) Name() string { return s.Def().Name }
+
+// Qualified is the short qualified name, such as "Mailer::send".
+func (s Symbol) Qualified() string {
+	if !s.IsDefinition() {
+		return ""
+	}
+	return s.Facts().Qualified(s.Sym.Def)
+}
+
+// Kind is the kind as records spell it.
+func (s Symbol) Kind() string {
+	if !s.IsDefinition() {
+		return ""
+	}
+	return s.Def().Kind.String()
+}
+
+// Line is the line of the name.
+func (s Symbol) Line() int { return int(s.Def().Line) }
+
+// Language is the language of the symbol's file.
+func (s Symbol) Language() string {
+	if f := s.Facts(); f != nil {
+		return f.Language
+	}
+	return ""
+}
+
+// Test reports whether the symbol is test code.
+func (s Symbol) Test() bool {
+	f := s.Facts()
+	return f != nil && (f.Test || s.Def().Is(facts.Test))
+}
+
+// Parent is the definition that lexically encloses this one, else the top level.
+func (s Symbol) Parent() Symbol {
+	if s.IsDefinition() {
+		s.Sym.Def = s.Facts().Enclosing(s.Sym.Def)
+	}
+	return s
+}
+
+// Compare orders symbols by path, then by the position of their names.
+func Compare(a, b Symbol) int {
+	if c := cmp.Compare(a.Sym.File, b.Sym.File); c != 0 {
+		return c
+	}
+	return cmp.Or(cmp.Compare(a.Def().NameAt, b.Def().NameAt), cmp.Compare(a.Sym.Def, b.Sym.Def))
+}
+
+func sortByPosition(symbols []Symbol) { slices.SortFunc(symbols, Compare) }
