@@ -1,0 +1,153 @@
+package golang
+
+import (
+	"go/ast"
+	"go/token"
+
+	"greppy/index/facts"
+)
+
+func (w *walker) statements(list []ast.Stmt) {
+	for _, s := range list {
+		w.statement(s)
+	}
+}
+
+// open starts a block, and returns what close needs to end it.
+func (w *walker) open() (outer int) {
+	outer, w.scope = w.scope, w.Mark()
+	return outer
+}
+
+func (w *walker) close(outer int) {
+	w.Release(w.scope)
+	w.scope = outer
+}
+
+func (w *walker) block(list []ast.Stmt) {
+	outer := w.open()
+	w.statements(list)
+	w.close(outer)
+}
+
+func (w *walker) simple(s ast.Stmt, parts ...ast.Expr) {
+	w.Statement(w.at(s.Pos()), w.at(s.End()))
+	for _, e := range parts {
+		w.expr(e)
+	}
+}
+
+func (w *walker) statement(s ast.Stmt) {
+	switch s := s.(type) {
+	case *ast.ExprStmt:
+		w.simple(s, s.X)
+	case *ast.AssignStmt:
+		w.simple(s)
+		w.assign(s)
+	case *ast.ReturnStmt:
+		w.simple(s, s.Results...)
+	case *ast.IncDecStmt:
+		w.simple(s, s.X)
+	case *ast.SendStmt:
+		w.simple(s, s.Chan, s.Value)
+	case *ast.GoStmt:
+		w.simple(s, s.Call)
+	case *ast.DeferStmt:
+		w.simple(s, s.Call)
+	case *ast.DeclStmt:
+		if decl, ok := s.Decl.(*ast.GenDecl); ok {
+			w.declaration(decl)
+		}
+	case *ast.LabeledStmt:
+		w.statement(s.Stmt)
+	case *ast.BlockStmt:
+		w.block(s.List)
+	case nil:
+	default:
+		w.Statement(0, 0)
+		outer := w.open()
+		w.compound(s)
+		w.close(outer)
+	}
+}
+
+func (w *walker) compound(s ast.Stmt) {
+	switch s := s.(type) {
+	case *ast.IfStmt:
+		w.statement(s.Init)
+		w.expr(s.Cond)
+		w.block(s.Body.List)
+		w.statement(s.Else)
+	case *ast.ForStmt:
+		w.statement(s.Init)
+		w.expr(s.Cond)
+		w.statement(s.Post)
+		w.block(s.Body.List)
+	case *ast.RangeStmt:
+		over := w.expr(s.X)
+		w.receive(s.Key, w.Of(facts.OpKey, over), s.Tok)
+		w.receive(s.Value, w.Of(facts.OpElement, over), s.Tok)
+		w.block(s.Body.List)
+	case *ast.SwitchStmt:
+		w.statement(s.Init)
+		w.expr(s.Tag)
+		w.statements(s.Body.List)
+	case *ast.TypeSwitchStmt:
+		w.typeSwitch(s)
+	case *ast.SelectStmt:
+		w.statements(s.Body.List)
+	case *ast.CaseClause:
+		for _, e := range s.List {
+			w.expr(e)
+		}
+		w.statements(s.Body)
+	case *ast.CommClause:
+		w.statement(s.Comm)
+		w.statements(s.Body)
+	}
+}
+
+func (w *walker) assign(s *ast.AssignStmt) {
+	for i, value := range w.spread(s.Rhs, len(s.Lhs)) {
+		w.receive(s.Lhs[i], value, s.Tok)
+	}
+}
+
+// receive handles a target of an assignment. `:=` declares only the names that are
+// new to the block; the others keep their types.
+func (w *walker) receive(target ast.Expr, value facts.NodeID, tok token.Token) {
+	name, ok := target.(*ast.Ident)
+	switch {
+	case !ok || tok != token.DEFINE:
+		w.expr(target)
+	case !w.BoundSince(name.Name, w.scope):
+		w.Bind(name.Name, value)
+	}
+}
+
+func (w *walker) typeSwitch(s *ast.TypeSwitchStmt) {
+	w.statement(s.Init)
+	var name string
+	var subject facts.NodeID
+	if assign, ok := s.Assign.(*ast.AssignStmt); ok && len(assign.Lhs) == 1 && len(assign.Rhs) == 1 {
+		if ident, ok := assign.Lhs[0].(*ast.Ident); ok {
+			name, subject = ident.Name, w.expr(assign.Rhs[0])
+		}
+	} else {
+		w.statement(s.Assign)
+	}
+	for _, clause := range s.Body.List {
+		clause, ok := clause.(*ast.CaseClause)
+		if !ok {
+			continue
+		}
+		value := subject
+		if types := w.types(clause.List); len(types) == 1 && types[0] != 0 {
+			value = types[0]
+		}
+		outer := w.open()
+		w.Bind(name, value)
+		w.statements(clause.Body)
+		w.close(outer)
+	}
+}

@@ -1,0 +1,102 @@
+// Package syntax is the only door to tree-sitter. It parses a text into a flat
+// array of nodes, which plain Go can then walk without crossing into C.
+package syntax
+
+/*
+#include <stdlib.h>
+#include "flatten.h"
+*/
+import "C"
+
+import (
+	"sync"
+	"time"
+	"unsafe"
+)
+
+// parseTimeout stops a parse that error recovery has made quadratic.
+const parseTimeout = 20 * time.Second
+
+// Grammar is one language's parser.
+type Grammar struct {
+	open          func() unsafe.Pointer
+	once          sync.Once
+	language      unsafe.Pointer
+	types, fields []string
+}
+
+func (g *Grammar) load() {
+	g.language = g.open()
+	g.types = make([]string, C.ts_language_symbol_count(g.language))
+	for i := range g.types {
+		g.types[i] = C.GoString(C.ts_language_symbol_name(g.language, C.uint16_t(i)))
+	}
+	g.fields = make([]string, C.ts_language_field_count(g.language)+1)
+	for i := 1; i < len(g.fields); i++ {
+		g.fields[i] = C.GoString(C.ts_language_field_name_for_id(g.language, C.uint16_t(i)))
+	}
+}
+
+// flat mirrors flat_node.
+type flat struct {
+	symbol, field                 uint16
+	start, end                    int32
+	parent, first, next, previous int32
+	named, missing, broken        bool
+}
+
+const _ = uint(unsafe.Sizeof(flat{})-C.sizeof_flat_node) + uint(C.sizeof_flat_node-unsafe.Sizeof(flat{}))
+
+// Tree is a parsed text.
+type Tree struct {
+	grammar *Grammar
+	text    string
+	nodes   []flat
+}
+
+// Parse parses input, which stands for the part of text from offset on. Nodes
+// take their positions and their content from text, so input may be a copy in
+// which constructs are masked, or a fragment that is wrapped to make it parse.
+// If the parser gives up, the root is absent. text must not change afterwards.
+func (g *Grammar) Parse(text, input []byte, offset int32) *Tree {
+	g.once.Do(g.load)
+	t := &Tree{grammar: g, text: unsafe.String(unsafe.SliceData(text), len(text))}
+	parsed := C.flat_parse(g.language, (*C.char)(unsafe.Pointer(unsafe.SliceData(input))), C.uint32_t(len(input)),
+		C.uint64_t(parseTimeout.Microseconds()))
+	defer C.free(unsafe.Pointer(parsed.nodes))
+	if parsed.count < 2 {
+		t.nodes = make([]flat, 1)
+		return t
+	}
+	t.nodes = append(t.nodes, unsafe.Slice((*flat)(unsafe.Pointer(parsed.nodes)), parsed.count)...)
+	if offset != 0 || len(input) != len(text) {
+		for i := 1; i < len(t.nodes); i++ {
+			n := &t.nodes[i]
+			n.start, n.end = min(max(n.start+offset, 0), int32(len(text))), min(max(n.end+offset, 0), int32(len(text)))
+		}
+	}
+	return t
+}
+
+// Root is the node for the whole input.
+func (t *Tree) Root() Node { return Node{t, min(1, int32(len(t.nodes)-1))} }
+
+// Errors lists the innermost places that do not parse: unexpected text, and
+// tokens that the parser had to assume.
+func (t *Tree) Errors() []Node {
+	var errors []Node
+	for i := int32(1); i < int32(len(t.nodes)) && t.nodes[1].broken; i++ {
+		n := Node{t, i}
+		if !t.nodes[i].missing && !t.nodes[i].broken && n.Type() != "ERROR" {
+			continue
+		}
+		innermost := true
+		for c := n.FirstToken(); c.Ok(); c = c.NextToken() {
+			innermost = innermost && !c.Broken()
+		}
+		if innermost || n.Type() == "ERROR" && !n.Parent().Is("ERROR") {
+			errors = append(errors, n)
+		}
+	}
+	return errors
+}
