@@ -1,0 +1,86 @@
+package walk
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/zeebo/xxh3"
+
+	"greppy/index/flat"
+)
+
+// encoder lays out nodes as a Tree's sections.
+type encoder struct {
+	Tree
+	paths []byte
+}
+
+func encode(top *node, h head, watches map[string]Stamp, forced []string) (*Tree, error) {
+	e := &encoder{Tree: Tree{head: h}}
+	e.add(top)
+	for _, path := range slices.Sorted(maps.Keys(watches)) {
+		e.watches = append(e.watches, stamped{e.span("", path), watches[path]})
+	}
+	e.text = flat.String(e.paths)
+	if len(forced) > 0 {
+		e.forced = strings.Join(forced, "\x00") + "\x00"
+	}
+	slices.SortFunc(e.dirs, func(a, b directory) int { return strings.Compare(e.path(a.path), e.path(b.path)) })
+	return e.sealed()
+}
+
+func (e *encoder) span(dir, name string) span {
+	at := len(e.paths)
+	if dir != "" {
+		e.paths = append(append(e.paths, dir...), '/')
+	}
+	s := span{at: uint32(at), name: uint16(len(e.paths) - at)}
+	e.paths = append(append(e.paths, name...), 0)
+	s.size = uint16(len(e.paths) - at - 1)
+	return s
+}
+
+// add appends a directory and all below it. Its files are not adjacent in path
+// order, so room for their positions is set aside first.
+func (e *encoder) add(n *node) {
+	d := directory{stamped: stamped{e.span("", n.path), n.stamp}, rules: n.rules, closed: n.closed}
+	d.path.name = uint16(strings.LastIndexByte(n.path, '/') + 1)
+	d.members.from, d.omitted.from = uint32(len(e.members)), uint32(len(e.omitted))
+	for _, entry := range n.entries {
+		if entry.omitted != 0 {
+			name := strings.TrimSuffix(entry.key, "/")
+			e.omitted = append(e.omitted, omission{e.span(n.path, name), entry.omitted, uint64(len(entry.key) - len(name))})
+		} else if entry.dir == nil {
+			e.members = append(e.members, 0)
+		}
+	}
+	d.members.to, d.omitted.to = uint32(len(e.members)), uint32(len(e.omitted))
+	e.dirs = append(e.dirs, d)
+	member := d.members.from
+	for _, entry := range n.entries {
+		if entry.dir != nil {
+			e.add(entry.dir)
+		} else if entry.omitted == 0 {
+			e.members[member] = uint32(len(e.files))
+			e.files = append(e.files, stamped{e.span(n.path, entry.key), entry.stamp})
+			member++
+		}
+	}
+}
+
+// sealed returns the tree that t's sections make, with its digest and encoding.
+func (t *Tree) sealed() (*Tree, error) {
+	t.head.digest = 0
+	for i := range t.files {
+		f := &t.files[i]
+		seed := t.head.digest + xxh3.HashString(t.path(f.path))
+		if t.Racy(i) {
+			seed += uint64(t.head.scanned)
+		}
+		t.head.digest = xxh3.HashSeed(flat.Bytes(unsafe.Slice(&f.stamp, 1)), seed)
+	}
+	return Decode(flat.Frame(treeTag, flat.Bytes([]head{t.head}), []byte(t.text), flat.Bytes(t.files), flat.Bytes(t.dirs),
+		flat.Bytes(t.members), flat.Bytes(t.omitted), flat.Bytes(t.watches), []byte(t.forced)))
+}

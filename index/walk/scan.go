@@ -1,0 +1,284 @@
+package walk
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"io"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sys/unix"
+
+	"greppy/schema/limits"
+)
+
+// ErrTooMany reports a tree that is past the limit on entries.
+var ErrTooMany = errors.New("ignore what is not source in .gitignore, or name a smaller tree with --root DIR")
+
+// Scan returns the current tree of root, an absolute path. Given an earlier
+// tree of the same root, it reads only the directories that changed since, and
+// returns that very tree if nothing did.
+func Scan(root string, old *Tree) (*Tree, error) {
+	scanned := time.Now().UnixNano()
+	fd, err := unix.Open(root, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: root, Err: err}
+	}
+	defer unix.Close(fd)
+	s := &scanner{root: root, fd: fd, old: cmp.Or(old, &Tree{})}
+	settled := old != nil && old.watchesHold()
+	if old != nil {
+		if s.changes = old.check(fd); settled && s.none() {
+			return old, nil
+		}
+		if settled && s.sameEntries() {
+			return old.restamped(scanned, s.files, s.dirStamps)
+		}
+	}
+	return s.walk(scanned, settled)
+}
+
+// A scanner makes one new tree.
+type scanner struct {
+	root string
+	fd   int
+	old  *Tree
+	changes
+	dirStamps map[int]Stamp
+
+	repo *repository
+	// The tracked files that a rule matches: as they were, and as git says now.
+	wasForced, nowForced func() []string
+	rulesMoved           atomic.Bool
+	children             map[string][]string // the old tree's directories, by parent
+	entries              atomic.Int64
+	group                errgroup.Group
+}
+
+// A node is a directory of the new tree.
+type node struct {
+	path         string
+	stamp, rules Stamp
+	closed       Reason
+	entries      []entry // sorted by key
+}
+
+type entry struct {
+	key     string // the name, with a slash for a directory, so that keys sort as paths do
+	stamp   Stamp
+	omitted Reason
+	dir     *node
+}
+
+// scope is what a directory inherits from its parent.
+type scope struct {
+	rules func() *rules // lazy, because an unchanged directory needs none
+	// moved is set below a change of rules, where no earlier verdict holds.
+	moved bool
+	// ignored is set inside an ignored directory that is entered for its tracked files.
+	ignored bool
+}
+
+func (s *scanner) walk(scanned int64, settled bool) (*Tree, error) {
+	s.wasForced = sync.OnceValue(func() []string { return splitFields(s.old.forced) })
+	s.repo = readRepository(s.root)
+	s.nowForced = sync.OnceValue(func() []string {
+		if !s.repo.git {
+			return nil
+		}
+		return forcedPaths(s.root)
+	})
+	moved := s.repo.basis != s.old.head.basis || !settled && !slices.Equal(s.wasForced(), s.nowForced())
+	s.children = map[string][]string{}
+	for _, d := range s.old.dirs {
+		if dir := s.old.path(d.path); dir != "" {
+			parent := dir[:max(int(d.path.name)-1, 0)]
+			s.children[parent] = append(s.children[parent], s.old.name(d.path))
+		}
+	}
+	top := &node{}
+	s.group.SetLimit(2 * runtime.GOMAXPROCS(0))
+	s.group.Go(func() error {
+		return s.visit(top, scope{rules: func() *rules { return s.repo.outer }, moved: moved})
+	})
+	if err := s.group.Wait(); err != nil {
+		return nil, err
+	}
+	forced := s.wasForced
+	if s.rulesMoved.Load() {
+		forced = s.nowForced
+	}
+	return encode(top, head{scanned: scanned, basis: s.repo.basis}, s.repo.watches, forced())
+}
+
+func (s *scanner) visit(n *node, in scope) error {
+	i, known := s.old.findDir(n.path)
+	var listed []fs.DirEntry
+	var dir *os.File
+	reuse := known && !in.moved && !s.dirs[i]
+	if reuse {
+		s.recall(n, &s.old.dirs[i])
+	} else {
+		var err error
+		if dir, listed, err = s.list(n); err != nil {
+			return err
+		}
+		in.moved = in.moved || !known || s.old.dirs[i].closed != n.closed || !s.old.trusts(s.old.dirs[i].rules, n.rules)
+	}
+	if in.moved {
+		s.rulesMoved.Store(true)
+	}
+	if outer := in.rules; n.rules != (Stamp{}) {
+		in.rules = sync.OnceValue(func() *rules {
+			return s.repo.extend(outer(), readSmall(filepath.Join(s.root, n.path, ruleFile)), s.repo.prefix+join(n.path, ""))
+		})
+	}
+	if dir != nil {
+		s.judge(n, int(dir.Fd()), listed, in)
+		_ = dir.Close()
+	}
+	if s.entries.Add(int64(len(n.entries))) > limits.TreeEntries {
+		return fmt.Errorf("%s holds more than %d files; %w", s.root, limits.TreeEntries, ErrTooMany)
+	}
+	slices.SortFunc(n.entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
+	return s.descend(n, in, reuse)
+}
+
+func (s *scanner) descend(n *node, in scope, reused bool) error {
+	for _, e := range n.entries {
+		if e.dir == nil {
+			continue
+		}
+		below := in
+		// An ignored directory is in the tree only if it holds a forced path.
+		if !in.ignored && hasBelow(s.forced(in), e.dir.path) {
+			below.ignored = in.rules().ignores(s.repo.prefix+e.dir.path, true)
+		}
+		visit := func() error { return s.visit(e.dir, below) }
+		if reused || !s.group.TryGo(visit) {
+			if err := visit(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *scanner) forced(in scope) []string {
+	if in.moved {
+		return s.nowForced()
+	}
+	return s.wasForced()
+}
+
+// recall fills in a directory that has not changed from the old tree.
+func (s *scanner) recall(n *node, d *directory) {
+	old := s.old
+	n.stamp, n.rules, n.closed = d.stamp, d.rules, d.closed
+	members, omitted, dirs := old.members[d.members.from:d.members.to], old.omitted[d.omitted.from:d.omitted.to], s.children[n.path]
+	n.entries = make([]entry, 0, len(members)+len(omitted)+len(dirs))
+	for _, i := range members {
+		n.entries = append(n.entries, entry{key: old.name(old.files[i].path), stamp: cmp.Or(s.files[i], old.files[i].stamp)})
+	}
+	for _, o := range omitted {
+		n.entries = append(n.entries, entry{key: old.name(o.path) + "/"[:o.dir], omitted: o.reason})
+	}
+	for _, name := range dirs {
+		n.entries = append(n.entries, entry{key: name + "/", dir: &node{path: join(n.path, name)}})
+	}
+}
+
+// list stamps a directory and then reads it. It returns no file for one that is closed.
+func (s *scanner) list(n *node) (dir *os.File, listed []fs.DirEntry, err error) {
+	name := cmp.Or(n.path, ".")
+	n.stamp = stampAt(s.fd, name+"\x00", unix.S_IFDIR)
+	fd, err := unix.Openat(s.fd, name, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+	if err == nil {
+		dir = os.NewFile(uintptr(fd), filepath.Join(s.root, n.path))
+		listed, err = dir.ReadDir(limits.TreeEntries + 1)
+		if len(listed) == 0 && errors.Is(err, io.EOF) {
+			err = nil
+		}
+	}
+	switch {
+	case err != nil && (n.path == "" || Exhausted(err)):
+		_ = dir.Close()
+		return nil, nil, fmt.Errorf("list %s: %w", filepath.Join(s.root, n.path), err)
+	case err != nil || stampAt(fd, ".\x00", unix.S_IFDIR) == (Stamp{}):
+		n.closed = Unreadable
+	case n.path != "" && slices.ContainsFunc(listed, func(e fs.DirEntry) bool { return e.Name() == ".git" }):
+		n.closed = Nested
+	default:
+		n.rules = stampAt(fd, ruleFile+"\x00", unix.S_IFREG)
+		return dir, listed, nil
+	}
+	_ = dir.Close()
+	return nil, nil, nil
+}
+
+// Exhausted reports whether err is a passing shortage of the process's, which
+// says nothing about the file and so must not be recorded against it.
+func Exhausted(err error) bool {
+	return errors.Is(err, unix.EMFILE) || errors.Is(err, unix.ENFILE) || errors.Is(err, unix.ENOMEM)
+}
+
+// judge decides which of a directory's entries belong in the tree.
+func (s *scanner) judge(n *node, fd int, listed []fs.DirEntry, in scope) {
+	n.entries = make([]entry, 0, len(listed))
+	for _, item := range listed {
+		name, isDir := item.Name(), item.IsDir()
+		e, full := entry{key: name}, join(n.path, name)
+		if isDir {
+			e.key += "/"
+		}
+		switch {
+		case name == ".git" || !s.repo.git && isDir && slices.Contains([]string{".hg", ".svn", ".jj", ".bzr"}, name):
+			e.omitted = Control
+		case (in.ignored || in.rules().ignores(s.repo.prefix+full, isDir)) && !isForced(s.forced(in), full, isDir):
+			e.omitted = Ignored
+		case isDir:
+			e.dir = &node{path: full}
+		case item.Type()&fs.ModeSymlink != 0:
+			e.omitted = Symlink
+		case !item.Type().IsRegular():
+			e.omitted = Special
+		default:
+			if e.stamp = stampAt(fd, name+"\x00", unix.S_IFREG); e.stamp == (Stamp{}) {
+				continue // removed just now, which moved the directory's stamp too
+			}
+		}
+		n.entries = append(n.entries, e)
+	}
+}
+
+func isForced(forced []string, path string, isDir bool) bool {
+	if isDir {
+		return hasBelow(forced, path)
+	}
+	_, ok := slices.BinarySearch(forced, path)
+	return ok
+}
+
+func hasBelow(sorted []string, dir string) bool {
+	if len(sorted) == 0 {
+		return false
+	}
+	i, _ := slices.BinarySearch(sorted, dir+"/")
+	return i < len(sorted) && strings.HasPrefix(sorted[i], dir+"/")
+}
+
+func join(dir, name string) string {
+	if dir == "" {
+		return name
+	}
+	return dir + "/" + name
+}

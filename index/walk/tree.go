@@ -1,0 +1,189 @@
+// Package walk lists a repository's files as git does, and keeps that list
+// current for the price of one stat a file.
+package walk
+
+import (
+	"iter"
+	"sort"
+	"strings"
+
+	"greppy/index/flat"
+)
+
+// A Tree is the regular files that `git ls-files -co --exclude-standard` lists,
+// sorted bytewise by path, with what is needed to notice any change to them.
+// It is immutable, and is read in place from one flat frame of these sections:
+//
+//	head     one record
+//	text     every path, relative to the root, each followed by a NUL for the kernel
+//	files    path and stamp, sorted by path
+//	dirs     path, stamps, and ranges in members and omitted; sorted by path
+//	members  the positions of files, grouped by directory
+//	omitted  path and reason, grouped by directory
+//	watches  absolute path and stamp of the files outside the tree that rules came from
+//	forced   the tracked paths that a rule matches, sorted, each followed by a NUL
+type Tree struct {
+	data    []byte
+	head    head
+	text    string
+	files   []stamped
+	dirs    []directory
+	members []uint32
+	omitted []omission
+	watches []stamped
+	forced  string
+}
+
+const treeTag = "greppy tree 1"
+
+type head struct {
+	scanned int64  // nanoseconds, taken before the first stat
+	digest  uint64 // see Digest
+	basis   uint64 // see repository.basis
+}
+
+// A span is a path in the text, and the offset in that path of its last component.
+type span struct {
+	at         uint32
+	size, name uint16
+}
+
+type stamped struct {
+	path  span
+	stamp Stamp
+}
+
+type directory struct {
+	stamped
+	rules            Stamp // of its .gitignore; zero without one
+	members, omitted struct{ from, to uint32 }
+	closed           Reason // why it was not entered, if it was not
+}
+
+type omission struct {
+	path   span
+	reason Reason
+	dir    uint64 // 1 for a directory
+}
+
+// A Reason says why something on disk is not in the tree.
+type Reason uint64
+
+// The reasons.
+const (
+	Ignored    Reason = iota + 1 // by an ignore rule
+	Control                      // .git and its like
+	Symlink                      // followed, it would repeat files or leave the root
+	Special                      // a FIFO, socket or device
+	Nested                       // a submodule, worktree or other repository: a root of its own
+	Unreadable                   // a directory that cannot be listed
+)
+
+func (r Reason) String() string {
+	return [...]string{"", "ignored", "version control", "symlink", "not a regular file", "nested repository", "unreadable"}[r]
+}
+
+// An Omission is an entry on disk that the tree does not cover. Nothing below
+// an omitted directory is listed.
+type Omission struct {
+	Path   string
+	Reason Reason
+	Dir    bool
+}
+
+// Decode opens the tree at the start of data, which must not change afterwards.
+func Decode(data []byte) (*Tree, error) {
+	s, rest, err := flat.Open(data, treeTag, 8)
+	if err != nil {
+		return nil, err
+	}
+	heads := flat.Records[head](s[0])
+	if len(heads) != 1 {
+		return nil, flat.ErrDamaged
+	}
+	return &Tree{
+		data: data[:len(data)-len(rest)], head: heads[0], text: flat.String(s[1]),
+		files: flat.Records[stamped](s[2]), dirs: flat.Records[directory](s[3]), members: flat.Records[uint32](s[4]),
+		omitted: flat.Records[omission](s[5]), watches: flat.Records[stamped](s[6]), forced: flat.String(s[7]),
+	}, nil
+}
+
+// Bytes is the encoding that Decode opens.
+func (t *Tree) Bytes() []byte { return t.data }
+
+// Len is the number of files.
+func (t *Tree) Len() int { return len(t.files) }
+
+// Path is that of file i: relative to the root, with forward slashes.
+func (t *Tree) Path(i int) string { return t.path(t.files[i].path) }
+
+// Stamp is that of file i.
+func (t *Tree) Stamp(i int) Stamp { return t.files[i].stamp }
+
+// Racy reports whether file i was written so shortly before the scan that a
+// further write could leave its stamp as it is. What was read from such a file
+// must be read again next time, even under an equal stamp.
+func (t *Tree) Racy(i int) bool { return t.files[i].stamp.Racy(t.head.scanned) }
+
+// Scanned is when the scan began, in nanoseconds since 1970.
+func (t *Tree) Scanned() int64 { return t.head.scanned }
+
+// Digest is equal for two trees only if they list the same files with the same
+// content: it covers paths and stamps, and the time of the scan if any is racy.
+func (t *Tree) Digest() uint64 { return t.head.digest }
+
+// Lookup finds a file by its path. If there is none, i is where it would be.
+func (t *Tree) Lookup(path string) (i int, ok bool) {
+	i = sort.Search(len(t.files), func(i int) bool { return t.Path(i) >= path })
+	return i, i < len(t.files) && t.Path(i) == path
+}
+
+// Under returns the half-open range of the files at any depth below dir.
+// The root is "" or ".".
+func (t *Tree) Under(dir string) (from, to int) {
+	if dir = strings.TrimSuffix(dir, "/"); dir == "" || dir == "." {
+		return 0, len(t.files)
+	}
+	from, _ = t.Lookup(dir + "/")
+	to, _ = t.Lookup(dir + string('/'+rune(1)))
+	return from, to
+}
+
+// Dirs yields the directories whose every entry is a file of the tree, another
+// of these directories, or omitted. They are sorted, and the root is "".
+func (t *Tree) Dirs() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := range t.dirs {
+			if d := &t.dirs[i]; d.closed == 0 && !yield(t.path(d.path)) {
+				return
+			}
+		}
+	}
+}
+
+// Omitted yields everything on disk that the tree leaves out, in no particular order.
+func (t *Tree) Omitted() iter.Seq[Omission] {
+	return func(yield func(Omission) bool) {
+		for _, o := range t.omitted {
+			if !yield(Omission{t.path(o.path), o.reason, o.dir != 0}) {
+				return
+			}
+		}
+		for i := range t.dirs {
+			if d := &t.dirs[i]; d.closed != 0 && !yield(Omission{t.path(d.path), d.closed, true}) {
+				return
+			}
+		}
+	}
+}
+
+func (t *Tree) path(s span) string { return t.text[s.at : s.at+uint32(s.size)] }
+func (t *Tree) name(s span) string { return t.path(s)[s.name:] }
+
+// terminated returns the path with its NUL.
+func (t *Tree) terminated(s span) string { return t.text[s.at : s.at+uint32(s.size)+1] }
+
+func (t *Tree) findDir(path string) (int, bool) {
+	i := sort.Search(len(t.dirs), func(i int) bool { return t.path(t.dirs[i].path) >= path })
+	return i, i < len(t.dirs) && t.path(t.dirs[i].path) == path
+}

@@ -1,0 +1,26 @@
+package limits
+
+import "time"
+
+// The index.
+const (
+	// TreeEntries is the most files and directories under one root.
+	TreeEntries = 1_000_000
+	// IndexedFileBytes is the size of the largest file that is parsed.
+	IndexedFileBytes = 8 << 20
+	// IgnoreFileBytes is the size of the largest ignore file that is applied.
+	IgnoreFileBytes = 16 << 20
+	// MinifiedLineBytes is the mean line length from which a source file of at
+	// least MinifiedFileBytes counts as minified.
+	MinifiedLineBytes = 1000
+	// MinifiedFileBytes is the size below which long lines do no harm.
+	MinifiedFileBytes = 32 << 10
+	// BuildPatience is how long a query without a terminal waits for the index.
+	BuildPatience = 10 * time.Second
+	// CacheIdle is how long the cache keeps the index of a root that is not used.
+	CacheIdle = 30 * 24 * time.Hour
+	// CacheBytes is the total size of indexes above which the least recently used go.
+	CacheBytes = 5 << 30
+	// CacheSweep is the time between automatic garbage collections.
+	CacheSweep = 24 * time.Hour
+)
