@@ -1,0 +1,153 @@
+package encoder
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+
+	"greppy/index/meaning/kernel"
+	"greppy/index/meaning/wordpiece"
+)
+
+// The files of a model folder. The last two are optional.
+const (
+	ConfigFile     = "config.json"
+	VocabularyFile = "vocab.txt"
+	WeightsFile    = "model.safetensors"
+	PoolingFile    = "1_Pooling/config.json"
+	TokenizerFile  = "tokenizer_config.json"
+)
+
+// config gathers the fields that matter from a folder's JSON files.
+type config struct {
+	ModelType    string  `json:"model_type"`
+	Activation   string  `json:"hidden_act"`
+	PositionType string  `json:"position_embedding_type"`
+	Hidden       uint16  `json:"hidden_size"`
+	Inner        uint16  `json:"intermediate_size"`
+	Heads        uint8   `json:"num_attention_heads"`
+	Layers       uint8   `json:"num_hidden_layers"`
+	Positions    uint16  `json:"max_position_embeddings"`
+	Types        uint8   `json:"type_vocab_size"`
+	Words        int32   `json:"vocab_size"`
+	Epsilon      float32 `json:"layer_norm_eps"`
+	PoolFirst    bool    `json:"pooling_mode_cls_token"`
+	LowerCase    bool    `json:"do_lower_case"`
+}
+
+func readConfig(folder string) (config, error) {
+	c := config{PositionType: "absolute", Types: 2, Epsilon: 1e-12, LowerCase: true}
+	for _, name := range []string{ConfigFile, PoolingFile, TokenizerFile} {
+		text, err := os.ReadFile(filepath.Join(folder, name))
+		if name != ConfigFile && errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return c, err
+		}
+		if err := json.Unmarshal(text, &c); err != nil {
+			return c, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	switch {
+	case c.ModelType != "bert" || c.Activation != "gelu" || c.PositionType != "absolute" || !c.LowerCase:
+		return c, errors.New("not an uncased BERT model with GELU and absolute positions")
+	case min(c.Hidden, c.Inner, uint16(c.Heads), uint16(c.Types)) == 0 || c.Positions < 2 ||
+		c.Hidden%kernel.Span != 0 || c.Inner%kernel.Span != 0 || c.Hidden%(uint16(c.Heads)*kernel.Lanes) != 0:
+		return c, fmt.Errorf("the layers' widths must be multiples of %d, and the heads' of %d", kernel.Span, kernel.Lanes)
+	}
+	return c, nil
+}
+
+// Convert reads a model folder in the Hugging Face layout, and returns what Load takes.
+func Convert(folder string) ([]byte, error) {
+	c, err := readConfig(folder)
+	if err != nil {
+		return nil, err
+	}
+	vocabulary, err := os.ReadFile(filepath.Join(folder, VocabularyFile))
+	if err != nil {
+		return nil, err
+	}
+	if tokenizer, err := wordpiece.New(string(vocabulary)); err != nil {
+		return nil, err
+	} else if tokenizer.Size() > int(c.Words) {
+		return nil, fmt.Errorf("%s has more than the model's %d words", VocabularyFile, c.Words)
+	}
+	file, err := os.ReadFile(filepath.Join(folder, WeightsFile))
+	if err != nil {
+		return nil, err
+	}
+	var w *weights
+	t, err := parseTensors(file)
+	if err == nil {
+		w, err = t.weights(c), t.err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", WeightsFile, err)
+	}
+	w.vocabulary = kernel.View[int8](vocabulary)
+	return w.pack(shape{
+		Hidden: int32(c.Hidden), Inner: int32(c.Inner), Heads: int32(c.Heads), Layers: int32(c.Layers),
+		Positions: int32(c.Positions), Words: c.Words, VocabularyBytes: int32(len(vocabulary)),
+		Epsilon: c.Epsilon, PoolFirst: c.PoolFirst,
+	})
+}
+
+func (t *tensors) weights(c config) *weights {
+	hidden, inner := int(c.Hidden), int(c.Inner)
+	words := t.floats("embeddings.word_embeddings.weight", int(c.Words), hidden)
+	types := t.floats("embeddings.token_type_embeddings.weight", int(c.Types), hidden)
+	w := &weights{
+		positions: t.floats("embeddings.position_embeddings.weight", int(c.Positions), hidden),
+		entry:     t.norm("embeddings", hidden),
+	}
+	if t.err != nil {
+		return nil
+	}
+	w.words, w.wordScales = make([]int8, len(words)), make([]float32, c.Words)
+	for i := range w.wordScales {
+		w.wordScales[i] = kernel.Symmetric(w.words[i*hidden:], words[i*hidden:][:hidden])
+	}
+	for i := range w.positions {
+		w.positions[i] += types[i%hidden]
+	}
+	for i := range c.Layers {
+		prefix := fmt.Sprintf("encoder.layer.%d.", i)
+		self := prefix + "attention.self."
+		l := layer{
+			project:  t.linear(hidden, hidden, self+"query", self+"key", self+"value"),
+			mix:      t.linear(hidden, hidden, prefix+"attention.output.dense"),
+			mixed:    t.norm(prefix+"attention.output", hidden),
+			expand:   t.linear(hidden, inner, prefix+"intermediate.dense"),
+			contract: t.linear(inner, hidden, prefix+"output.dense"),
+			exit:     t.norm(prefix+"output", hidden),
+		}
+		if t.err != nil {
+			return nil
+		}
+		scale(l.project.Columns[:kernel.ColumnValues*hidden], float32(math.Sqrt(float64(c.Heads)/float64(hidden))))
+		w.layers = append(w.layers, l)
+	}
+	return w
+}
+
+func (t *tensors) norm(owner string, width int) norm {
+	return norm{t.floats(owner+".LayerNorm.weight", width), t.floats(owner+".LayerNorm.bias", width)}
+}
+
+// linear joins the outputs of layers that share their input.
+func (t *tensors) linear(in, out int, names ...string) kernel.Linear {
+	var weights, bias []float32
+	for _, name := range names {
+		weights = append(weights, t.floats(name+".weight", out, in)...)
+		bias = append(bias, t.floats(name+".bias", out)...)
+	}
+	if t.err != nil {
+		return kernel.Linear{}
+	}
+	return kernel.Pack(weights, bias)
+}

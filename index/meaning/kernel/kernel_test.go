@@ -1,0 +1,130 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// eachSet checks every instruction set of this CPU against plain float64 arithmetic.
+// To check the others: GOARCH=arm64 go test -exec qemu-aarch64.
+func eachSet(t *testing.T, check func(t *testing.T, s *Set, random func(n int, spread float64) []float32)) {
+	for _, s := range Supported() {
+		t.Run(s.Name, func(t *testing.T) {
+			source := rand.New(rand.NewPCG(1, 2))
+			check(t, s, func(n int, spread float64) []float32 {
+				x := make([]float32, n)
+				for i := range x {
+					x[i] = float32(source.NormFloat64() * spread)
+				}
+				return x
+			})
+		})
+	}
+}
+
+func near(t *testing.T, i int, got float32, want, tolerance float64) {
+	t.Helper()
+	if !(math.Abs(float64(got)-want) <= tolerance) {
+		t.Fatalf("value %d is %g, want %g", i, got, want)
+	}
+}
+
+func TestLinear(t *testing.T) {
+	eachSet(t, func(t *testing.T, s *Set, random func(int, float64) []float32) {
+		const in, out, rows = 96, 128, 7
+		weights, bias, x := random(in*out, 0.1), random(out, 1), random(rows*in, 1)
+		// The extremes of both operands side by side are what would saturate.
+		for i := range in {
+			weights[i], x[i], x[in+i] = 0.1, 1, 0.25
+		}
+		x[0] = -1
+		layer, got := Pack(weights, bias), make([]float32, RoundUp(rows, Rows)*out)
+		var q Activations
+		s.Quantize(&q, x, in)
+		s.Apply(got, &layer, &q)
+		for i := range rows * out {
+			want := float64(bias[i%out])
+			for k := range in {
+				want += float64(x[i/out*in+k] * weights[i%out*in+k])
+			}
+			near(t, i, got[i], want, 0.06)
+		}
+	})
+}
+
+func TestMulTile(t *testing.T) {
+	eachSet(t, func(t *testing.T, s *Set, random func(int, float64) []float32) {
+		const depth, width = 13, 32
+		a, b, c := Matrix{random(Rows*20, 1), 20}, Matrix{random(depth*50, 1), 50}, Matrix{make([]float32, Rows*40), 40}
+		s.MulTile(c, a, b, depth, width)
+		for i, got := range c.Data {
+			var want float64
+			for k := 0; k < depth && i%40 < width; k++ {
+				want += float64(a.Data[i/40*20+k] * b.Data[k*50+i%40])
+			}
+			near(t, i, got, want, 1e-4)
+		}
+	})
+}
+
+func TestGELU(t *testing.T) {
+	eachSet(t, func(t *testing.T, s *Set, random func(int, float64) []float32) {
+		x := append(random(1024, 2), random(64, 20)...)
+		got := slices.Clone(x)
+		s.GELU(got)
+		for i, v := range x {
+			near(t, i, got[i], float64(v)*(1+math.Erf(float64(v)/math.Sqrt2))/2, 3e-4)
+		}
+	})
+}
+
+func TestExp(t *testing.T) {
+	eachSet(t, func(t *testing.T, s *Set, random func(int, float64) []float32) {
+		x := random(48, 3)
+		x[47] = -1e30
+		got, total := slices.Clone(x), 0.0
+		sum := s.Exp(got)
+		for _, v := range x {
+			total += math.Exp(float64(v))
+		}
+		for i, v := range x {
+			near(t, i, got[i]/sum, math.Exp(float64(v))/total, 1e-5)
+		}
+	})
+}
+
+func TestAddNorm(t *testing.T) {
+	eachSet(t, func(t *testing.T, s *Set, random func(int, float64) []float32) {
+		const n = 48
+		x, residual, gain, bias := random(n, 1), random(n, 3), random(n, 1), random(n, 1)
+		var mean, variance float64
+		for i := range x {
+			mean += float64(x[i]+residual[i]) / n
+		}
+		for i := range x {
+			variance += math.Pow(float64(x[i]+residual[i])-mean, 2) / n
+		}
+		got := slices.Clone(x)
+		s.AddNorm(got, residual, gain, bias, 1e-12)
+		for i := range x {
+			near(t, i, got[i], (float64(x[i]+residual[i])-mean)/math.Sqrt(variance)*float64(gain[i])+float64(bias[i]), 1e-4)
+		}
+	})
+}
+
+func TestDot(t *testing.T) {
+	eachSet(t, func(t *testing.T, s *Set, random func(int, float64) []float32) {
+		x, y, a, b := random(384, 1), random(384, 1), make([]int8, 384), make([]int8, 384)
+		var want float64
+		for i := range x {
+			want += float64(x[i] * y[i])
+		}
+		scale := Symmetric(a, x) * Symmetric(b, y)
+		near(t, 0, float32(s.Dot(a, b))*scale, want, 0.6)
+		if got, want := s.Dot(a, b), dotGo(a, b); got != want {
+			t.Fatalf("got %d, want %d", got, want)
+		}
+	})
+}
