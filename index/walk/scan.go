@@ -97,6 +97,8 @@ func (s *scanner) walk(scanned int64, settled bool) (*Tree, error) {
 		}
 		return forcedPaths(s.root)
 	})
+	// The watches were stamped anew just now, so a change since the first look must not slip by.
+	settled = settled && s.old.watchesHold()
 	moved := s.repo.basis != s.old.head.basis || !settled && !slices.Equal(s.wasForced(), s.nowForced())
 	s.children = map[string][]string{}
 	for _, d := range s.old.dirs {

@@ -1,0 +1,174 @@
+// Package store keeps the graph index: the facts of every source file, in
+// immutable segments outside the repository. Open brings it up to date with the
+// working tree, and returns a Snapshot to read it through. Readers take no lock.
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"time"
+
+	"greppy/index/home"
+	"greppy/index/walk"
+)
+
+// Options say how to behave when the index needs work. The zero value waits for
+// as long as that takes.
+type Options struct {
+	// Patience, if positive, is about the longest that Open may take. Where the
+	// build needs more, it goes on in the background and Open returns a *Busy.
+	Patience time.Duration
+	// Background is the arguments that make the running binary call Open on this
+	// root with no Patience. Without them, an impatient build still runs to its end.
+	Background []string
+	// Progress is called, by one goroutine at a time, as a build advances, whether
+	// it is this process's or another's. The units are estimated work.
+	Progress func(home.Progress)
+	// Verify checks every block now, in place of when a query reads it.
+	Verify bool
+}
+
+// Busy is the error of an Open that ran out of patience. The build goes on.
+type Busy struct{ home.Progress }
+
+// Seconds is the time left, rounded up.
+func (b *Busy) Seconds() int { return max(1, int(math.Ceil(b.Left.Seconds()))) }
+
+func (b *Busy) Error() string {
+	return fmt.Sprintf("the index is being built in the background: about %d seconds left", b.Seconds())
+}
+
+// Job is the build of the graph in a root's cache directory. Whoever has it is the one writer.
+func Job(dir string) home.Job { return home.Job{Dir: dir, Name: "graph"} }
+
+// Open returns the index of root, a path from home.Root, after bringing it up to
+// date. An index that is missing, damaged or from another version is built anew.
+func Open(root string, options Options) (*Snapshot, error) {
+	o := opener{root: root, Options: options, began: time.Now()}
+	var err error
+	if o.dir, err = home.Cache.ForRoot(root); err != nil {
+		return nil, err
+	}
+	o.graph = filepath.Join(o.dir, graphDir)
+	markUsed(o.dir)
+	old := o.load()
+	tree, err := walk.Scan(root, old.tree)
+	if err == nil && tree == old.tree && old.complete() {
+		return newSnapshot(root, o.dir, old, nil), nil
+	}
+	var snapshot *Snapshot
+	if err == nil {
+		snapshot, old, err = o.write(old, tree)
+	}
+	if err != nil {
+		old.release()
+	}
+	return snapshot, err
+}
+
+type opener struct {
+	Options
+	root, dir, graph string
+	began            time.Time
+}
+
+func (o *opener) load() *manifest {
+	m := loadManifest(o.graph).attach(o.graph)
+	for i, g := range m.segments {
+		if o.Verify && g != nil && !g.verify() {
+			home.Unmap(g.data)
+			m.segments[i] = nil
+		}
+	}
+	return m
+}
+
+// write becomes the writer and updates the index. It also returns the manifest that it started from.
+func (o *opener) write(old *manifest, tree *walk.Tree) (*Snapshot, *manifest, error) {
+	run, err := o.await()
+	if err != nil {
+		return nil, old, err
+	}
+	// Another writer may have done the work, or some of it, since we looked.
+	if latest := o.load(); bytes.Equal(latest.data, old.data) && latest.complete() == old.complete() {
+		latest.release()
+	} else {
+		old.release()
+		old = latest
+		if tree, err = walk.Scan(o.root, old.tree); err != nil || tree == old.tree && old.complete() {
+			run.End()
+			if err != nil {
+				return nil, old, err
+			}
+			return newSnapshot(o.root, o.dir, old, nil), old, nil
+		}
+	}
+	u := &update{opener: o, run: run, old: old}
+	next, err := u.apply(tree)
+	if err == nil {
+		run.End()
+		return newSnapshot(o.root, o.dir, next, old), old, nil
+	}
+	next.release()
+	if _, busy := errors.AsType[*Busy](err); !busy {
+		run.End()
+		return nil, old, fmt.Errorf("cannot update the index: %w; free some space (greppy cache gc), or set %s", err, home.StoreEnv)
+	}
+	run.Pause()
+	if _, err := Job(o.dir).Start("", o.Background...); err != nil {
+		return nil, old, fmt.Errorf("cannot go on indexing in the background: %w; run greppy index", err)
+	}
+	return nil, old, err
+}
+
+// await takes the job, relaying the progress of whoever has it meanwhile.
+func (o *opener) await() (*home.Run, error) {
+	job := Job(o.dir)
+	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
+		run, err := job.TryBegin()
+		if !errors.Is(err, home.ErrLocked) {
+			return run, err
+		}
+		progress, known := job.Progress()
+		if known && o.Progress != nil {
+			o.Progress(progress)
+		}
+		if o.tooLong(progress) || o.Patience > 0 && time.Since(o.began) > o.Patience*3/2 {
+			return nil, &Busy{progress}
+		}
+		time.Sleep(pause)
+	}
+}
+
+// tooLong reports whether work at this pace will outlast our patience. The first
+// moments of a build say little about its pace, and the last are not worth a second call.
+func (o *opener) tooLong(p home.Progress) bool {
+	waited := time.Since(o.began)
+	return o.Patience > 0 && waited > o.Patience/10 && p.Left > o.Patience/5 && waited+p.Left > o.Patience
+}
+
+// usedFile's modification time is when the index was last opened, to within usedStep.
+const (
+	usedFile = "used"
+	usedStep = time.Hour
+)
+
+func markUsed(dir string) {
+	if time.Since(LastUsed(dir)) > usedStep {
+		// At worst, garbage collection takes the index early and it is built again.
+		_ = home.WriteFile(filepath.Join(dir, usedFile), nil)
+	}
+}
+
+// LastUsed is about when the index in a root's cache directory was last opened; zero if never.
+func LastUsed(dir string) time.Time {
+	info, err := os.Lstat(filepath.Join(dir, usedFile))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}

@@ -1,0 +1,160 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/zeebo/xxh3"
+
+	"greppy/index/facts"
+	"greppy/index/flat"
+	"greppy/index/lang"
+	"greppy/index/walk"
+	"greppy/schema/limits"
+)
+
+// A Skip says why a file's text was not indexed. It is zero for a file that
+// was, and for a text file in no language of the graph.
+type Skip uint8
+
+// The reasons to skip a file.
+const (
+	NotSkipped Skip = iota
+	Binary
+	Minified
+	TooLarge
+	Unreadable
+	Unparsable // its extractor gave up
+)
+
+func (s Skip) String() string {
+	return [...]string{"", "binary", "minified", "too large", "unreadable", "unparsable"}[s]
+}
+
+// sniffBytes is how far git looks for the NUL that makes a file binary.
+const sniffBytes = 8000
+
+// A reader reads source files into one buffer.
+type reader struct {
+	root   string
+	buffer []byte
+}
+
+// examine reads file i of the tree. If its content has the hash that was has, it
+// returns was; otherwise a new record, with facts if the file is in the graph.
+func (r *reader) examine(tree *walk.Tree, i int, was record) (record, *facts.Encoded, error) {
+	path, stamp := tree.Path(i), tree.Stamp(i)
+	content, skip, err := r.read(path, stamp.Size)
+	if err != nil {
+		return record{}, nil, err
+	}
+	if skip != NotSkipped {
+		// The content was not read, so the stamp stands in for it.
+		return record{hash: xxh3.Hash(flat.Bytes([]walk.Stamp{stamp})), state: plain, skip: skip}, nil, nil
+	}
+	now := record{hash: xxh3.Hash(content), state: plain}
+	if was.state != pending && was.hash == now.hash {
+		return was, nil, nil
+	}
+	if lang.For(path) == nil {
+		return now, nil, nil
+	}
+	text := lang.Decode(content)
+	if isMinified(path, text) {
+		now.skip = Minified
+		return now, nil, nil
+	}
+	encoded, failure := lang.Extract(path, text)
+	if failure != nil {
+		now.skip = Unparsable
+	} else {
+		now.state, now.definitions, now.references = parsed, uint32(encoded.Definitions), uint32(encoded.References)
+	}
+	return now, encoded, nil
+}
+
+// read returns a text file's bytes, which last until the next call, or the reason not to.
+func (r *reader) read(path string, size int64) ([]byte, Skip, error) {
+	failed := func(err error) ([]byte, Skip, error) {
+		if walk.Exhausted(err) {
+			return nil, 0, &fs.PathError{Op: "read", Path: path, Err: err}
+		}
+		return nil, Unreadable, nil
+	}
+	fd, err := openRegular(r.root + "/" + path)
+	if err != nil {
+		return failed(err)
+	}
+	defer syscall.Close(fd)
+	r.buffer = r.buffer[:0]
+	// Most files arrive in the first read; a large binary one is given up after it.
+	ended, err := r.fill(fd, 64<<10)
+	if err == nil && isBinary(r.buffer) {
+		return nil, Binary, nil
+	}
+	for want := size + 1; err == nil && !ended; want = 2 * int64(len(r.buffer)) {
+		if max(size, int64(len(r.buffer))) > limits.IndexedFileBytes {
+			return nil, TooLarge, nil
+		}
+		ended, err = r.fill(fd, int(want))
+	}
+	if err != nil {
+		return failed(err)
+	}
+	return r.buffer, NotSkipped, nil
+}
+
+// fill reads until the buffer holds size bytes, or the file ends.
+func (r *reader) fill(fd, size int) (ended bool, err error) {
+	r.buffer = slices.Grow(r.buffer, max(size-len(r.buffer), 0))
+	for len(r.buffer) < size {
+		n, err := syscall.Read(fd, r.buffer[len(r.buffer):size])
+		if errors.Is(err, syscall.EINTR) {
+			continue
+		} else if n <= 0 {
+			return true, err
+		}
+		r.buffer = r.buffer[:len(r.buffer)+n]
+	}
+	return false, nil
+}
+
+// openRegular does not hang on a FIFO, or follow a link, that has just taken a file's place.
+func openRegular(path string) (int, error) {
+	for {
+		fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOFOLLOW|syscall.O_CLOEXEC, 0)
+		if !errors.Is(err, syscall.EINTR) {
+			return fd, err
+		}
+	}
+}
+
+func readWhole(root, path string, size int64) ([]byte, error) {
+	file, err := os.OpenFile(filepath.Join(root, path), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err = io.Copy(content, struct{ io.Reader }{file})
+	return content.Bytes(), err
+}
+
+func isBinary(content []byte) bool {
+	head := content[:min(len(content), sniffBytes)]
+	// UTF-16 is full of NULs until it is decoded.
+	return bytes.IndexByte(head, 0) >= 0 && bytes.IndexByte(lang.Decode(head), 0) >= 0
+}
+
+func isMinified(path string, text []byte) bool {
+	mean := len(text) / (1 + bytes.Count(text, []byte{'\n'}))
+	return len(text) >= limits.MinifiedFileBytes && mean >= limits.MinifiedLineBytes ||
+		strings.Contains(filepath.Base(path), ".min.") && mean >= limits.MinifiedLineBytes/5
+}

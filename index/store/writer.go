@@ -1,0 +1,208 @@
+package store
+
+import (
+	"bufio"
+	"encoding/binary"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/zeebo/xxh3"
+
+	"greppy/index/facts"
+	"greppy/index/flat"
+	"greppy/index/home"
+)
+
+// A block is closed once it has this many bytes. Declarations are read a
+// package at a time, and bodies a file at a time.
+const (
+	declBlockBytes = 16 << 10
+	bodyBlockBytes = 8 << 10
+)
+
+var encoder = sync.OnceValue(func() *zstd.Encoder {
+	// Only bad options make NewWriter fail.
+	e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false),
+		zstd.WithWindowSize(1<<17), zstd.WithLowerEncoderMem(true))
+	return e
+})
+
+// A bundle is the facts of neighbouring files, packed by one worker so that
+// compression runs on every core. Its extents count its own blocks.
+type bundle struct {
+	docs    []doc
+	files   []facts.FileID
+	names   [][2][]string // by doc, then table
+	packed  [][]byte
+	lengths []uint32
+
+	decls, bodies filling
+}
+
+// filling is a block that is not yet packed.
+type filling struct {
+	block uint32
+	data  []byte
+}
+
+func (b *bundle) add(id facts.FileID, e *facts.Encoded) {
+	b.docs = append(b.docs, doc{b.put(&b.decls, e.Decls, declBlockBytes), b.put(&b.bodies, e.Bodies, bodyBlockBytes)})
+	b.files, b.names = append(b.files, id), append(b.names, [2][]string{e.Defined, e.Mentioned})
+}
+
+func (b *bundle) put(f *filling, data []byte, limit int) extent {
+	if len(f.data)+len(data) > limit {
+		b.pack(f)
+	}
+	if f.data == nil {
+		f.block = uint32(len(b.packed))
+		b.packed, b.lengths = append(b.packed, nil), append(b.lengths, 0)
+		f.data = data[:len(data):len(data)]
+	} else {
+		f.data = append(f.data, data...)
+	}
+	return extent{f.block, uint32(len(f.data) - len(data)), uint32(len(f.data))}
+}
+
+func (b *bundle) pack(f *filling) {
+	if f.data != nil {
+		b.packed[f.block] = encoder().EncodeAll(f.data, make([]byte, 0, len(f.data)/2))
+		b.lengths[f.block], f.data = uint32(len(f.data)), nil
+	}
+}
+
+func (b *bundle) seal() {
+	b.pack(&b.decls)
+	b.pack(&b.bodies)
+}
+
+// A segmentWriter streams bundles into a new segment. Only the name tables stay in memory.
+type segmentWriter struct {
+	ref    segmentRef
+	file   *home.Pending
+	out    *bufio.Writer // keeps its first error for Flush
+	blocks []block
+	docs   []doc
+	files  []facts.FileID
+	tables [2]tableBuilder
+}
+
+func newSegmentWriter(dir string) (*segmentWriter, error) {
+	ref := segmentRef{id: rand.Uint64()}
+	file, err := home.Create(ref.path(dir))
+	if err != nil {
+		return nil, err
+	}
+	return &segmentWriter{ref: ref, file: file, out: bufio.NewWriterSize(file, 64<<10)}, nil
+}
+
+func (w *segmentWriter) write(data []byte, length uint32) uint32 {
+	w.blocks = append(w.blocks, block{at: w.ref.size, sum: xxh3.Hash(data), size: uint32(len(data)), length: length})
+	_, _ = w.out.Write(data)
+	w.ref.size += uint64(len(data))
+	return uint32(len(w.blocks) - 1)
+}
+
+func (w *segmentWriter) add(b *bundle) {
+	first := uint32(len(w.blocks))
+	for i, data := range b.packed {
+		w.write(data, b.lengths[i])
+	}
+	for i, d := range b.docs {
+		for t := range w.tables {
+			w.tables[t].add(b.names[i][t], uint32(len(w.docs)))
+		}
+		d.decls.block += first
+		d.bodies.block += first
+		w.docs = append(w.docs, d)
+	}
+	w.files = append(w.files, b.files...)
+}
+
+// publish completes the file and gives it its name.
+func (w *segmentWriter) publish() error {
+	defer w.file.Discard()
+	var pages [2][]page
+	for t := range w.tables {
+		names, postings := w.tables[t].pages()
+		pages[t] = make([]page, len(names))
+		// Names lie together, so that a scan of them touches no postings.
+		for i, data := range names {
+			pages[t][i].names = w.write(data, 0)
+		}
+		for i, data := range postings {
+			pages[t][i].postings = w.write(data, 0)
+		}
+	}
+	padding := make([]byte, flat.Padding(int(w.ref.size)))
+	directory := flat.Frame(segmentTag, flat.Bytes(w.blocks), flat.Bytes(w.docs), flat.Bytes(pages[defined]), flat.Bytes(pages[mentioned]))
+	_, _ = w.out.Write(append(padding, directory...))
+	w.ref.start = w.ref.size + uint64(len(padding))
+	w.ref.size, w.ref.docs = w.ref.start+uint64(len(directory)), uint64(len(w.docs))
+	if err := w.out.Flush(); err != nil {
+		return err
+	}
+	return w.file.Commit()
+}
+
+// A tableBuilder threads each name's docs through one array, newest first, so
+// that adding a doc allocates nothing for the name.
+type tableBuilder struct {
+	ids   map[string]uint32
+	names []namedList
+	links []link
+}
+
+type namedList struct {
+	name string
+	last uint32 // in links, from 1
+}
+
+type link struct{ doc, previous uint32 }
+
+func (t *tableBuilder) add(names []string, doc uint32) {
+	if t.ids == nil {
+		t.ids = map[string]uint32{}
+	}
+	for _, name := range names {
+		id, ok := t.ids[name]
+		if !ok {
+			if !storable(name) {
+				continue
+			}
+			id = uint32(len(t.names))
+			t.ids[name], t.names = id, append(t.names, namedList{name: name})
+		}
+		t.links = append(t.links, link{doc, t.names[id].last})
+		t.names[id].last = uint32(len(t.links))
+	}
+}
+
+// storable reports whether a name can stand between the NULs of a page.
+func storable(name string) bool { return name != "" && strings.IndexByte(name, 0) < 0 }
+
+func (t *tableBuilder) pages() (names, postings [][]byte) {
+	slices.SortFunc(t.names, func(a, b namedList) int { return strings.Compare(a.name, b.name) })
+	var docs []uint32
+	var list []byte
+	for group := range slices.Chunk(t.names, pageNames) {
+		text, lists := make([]byte, 1, 16*len(group)), make([]byte, 0, 8*len(group))
+		for _, entry := range group {
+			text = append(append(text, entry.name...), 0)
+			docs, list = docs[:0], list[:0]
+			for at := entry.last; at != 0; at = t.links[at-1].previous {
+				docs = append(docs, t.links[at-1].doc)
+			}
+			var previous uint32
+			for _, doc := range slices.Backward(docs) {
+				list, previous = binary.AppendUvarint(list, uint64(doc-previous)), doc
+			}
+			lists = append(binary.AppendUvarint(lists, uint64(len(list))), list...)
+		}
+		names, postings = append(names, text), append(postings, lists)
+	}
+	return names, postings
+}
