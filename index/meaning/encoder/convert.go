@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"greppy/index/flat"
 	"greppy/index/meaning/kernel"
 	"greppy/index/meaning/wordpiece"
 )
@@ -89,7 +90,7 @@ func Convert(folder string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", WeightsFile, err)
 	}
-	w.vocabulary = kernel.View[int8](vocabulary)
+	w.vocabulary = flat.Records[int8](vocabulary)
 	return w.pack(shape{
 		Hidden: int32(c.Hidden), Inner: int32(c.Inner), Heads: int32(c.Heads), Layers: int32(c.Layers),
 		Positions: int32(c.Positions), Words: c.Words, VocabularyBytes: int32(len(vocabulary)),

@@ -1,32 +1,24 @@
 package encoder
 
 import (
+	"bytes"
 	"encoding/binary"
-	"errors"
-	"unsafe"
 
-	"github.com/zeebo/xxh3"
-
+	"greppy/index/flat"
 	"greppy/index/meaning/kernel"
 	"greppy/index/meaning/wordpiece"
 )
 
-// A packed model is
-//
-//	magic, with the format's version in its last byte
-//	xxh3 of everything that follows
-//	shape, little-endian
-//	the arrays in the order of weights.visit, each starting at a multiple of 64
-//
-// Arrays are in the machine's byte order, as the file never leaves its cache.
+// A packed model is a flat frame of one section: the shape, then the arrays in
+// the order of weights.visit. Each array starts on a cache line of the file.
 const (
-	magic     = "grpyenc\x01"
-	shapeAt   = len(magic) + 8
+	packedTag = "encoder 1"
 	alignment = 64
+	// sectionAt is where a frame's first section starts.
+	sectionAt = 32
 )
 
-// ErrDamaged is returned by Load for bytes that this version's Convert did not produce.
-var ErrDamaged = errors.New("the converted model is damaged")
+func align(at int) int { return kernel.RoundUp(sectionAt+at, alignment) - sectionAt }
 
 type shape struct {
 	Hidden, Inner, Heads, Layers int32
@@ -85,41 +77,37 @@ func (w *weights) visit(s shape, ints func(*[]int8, int), floats func(*[]float32
 }
 
 func (w *weights) pack(s shape) ([]byte, error) {
-	data, err := binary.Append(append([]byte(magic), make([]byte, 8)...), binary.LittleEndian, s)
+	var data bytes.Buffer
+	err := binary.Write(&data, binary.NativeEndian, s)
+	add := func(array []byte) {
+		data.Write(make([]byte, align(data.Len())-data.Len()))
+		data.Write(array)
+	}
+	w.visit(s,
+		func(array *[]int8, _ int) { add(flat.Bytes(*array)) },
+		func(array *[]float32, _ int) { add(flat.Bytes(*array)) })
+	return flat.Frame(packedTag, data.Bytes()), err
+}
+
+// Load returns the model that Convert made. It points into packed.
+func Load(packed []byte) (*Model, error) {
+	sections, _, err := flat.Open(packed, packedTag, 1)
 	if err != nil {
 		return nil, err
 	}
-	add := func(array []byte) {
-		data = append(data, make([]byte, kernel.RoundUp(len(data), alignment)-len(data))...)
-		data = append(data, array...)
-	}
-	w.visit(s,
-		func(array *[]int8, _ int) { add(kernel.View[byte](*array)) },
-		func(array *[]float32, _ int) { add(kernel.View[byte](*array)) })
-	binary.LittleEndian.PutUint64(data[len(magic):], xxh3.Hash(data[shapeAt:]))
-	return data, nil
-}
-
-// Load returns the model that Convert made. It points into data.
-func Load(data []byte) (*Model, error) {
-	if len(data) < shapeAt || string(data[:len(magic)]) != magic ||
-		binary.LittleEndian.Uint64(data[len(magic):]) != xxh3.Hash(data[shapeAt:]) {
-		return nil, ErrDamaged
-	}
 	m := &Model{Kernels: kernel.Best()}
-	at, err := binary.Decode(data[shapeAt:], binary.LittleEndian, &m.shape)
+	at, err := binary.Decode(sections[0], binary.NativeEndian, &m.shape)
 	if err != nil {
-		return nil, ErrDamaged
+		return nil, err
 	}
-	at += shapeAt
 	next := func(size int) []byte {
-		at = kernel.RoundUp(at, alignment) + size
-		return data[at-size : at]
+		at = align(at) + size
+		return sections[0][at-size : at]
 	}
 	m.layers = make([]layer, m.Layers)
 	m.visit(m.shape,
-		func(array *[]int8, n int) { *array = kernel.View[int8](next(n)) },
-		func(array *[]float32, n int) { *array = kernel.View[float32](next(4 * n)) })
-	m.tokenizer, err = wordpiece.New(unsafe.String(&kernel.View[byte](m.vocabulary)[0], len(m.vocabulary)))
+		func(array *[]int8, n int) { *array = flat.Records[int8](next(n)) },
+		func(array *[]float32, n int) { *array = flat.Records[float32](next(4 * n)) })
+	m.tokenizer, err = wordpiece.New(flat.String(flat.Bytes(m.vocabulary)))
 	return m, err
 }

@@ -8,7 +8,6 @@ package kernel
 import (
 	"math"
 	"sync"
-	"unsafe"
 )
 
 const (
@@ -102,13 +101,4 @@ func Symmetric(dst []int8, x []float32) (scale float32) {
 		dst[i] = int8(math.RoundToEven(float64(v / scale)))
 	}
 	return scale
-}
-
-// View reinterprets a slice of plain data in place. It must be aligned for To.
-func View[To, From any](from []From) []To {
-	size := len(from) * int(unsafe.Sizeof(*new(From))) / int(unsafe.Sizeof(*new(To)))
-	if size == 0 {
-		return nil
-	}
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(from))), size)
 }

@@ -1,0 +1,131 @@
+package corpus
+
+import (
+	"path"
+	"strings"
+
+	"greppy/index/facts"
+	"greppy/index/graph"
+)
+
+// A Field is one part of what a definition says about itself.
+type Field uint8
+
+// The fields. For a whole file, Name is the file's name, Owner its directories,
+// Doc the comments and strings outside any definition, and Code the rest of that text.
+const (
+	Name      Field = iota
+	Owner           // the enclosing types and functions
+	Signature       // without the name
+	Summary         // the first sentence of the doc comment
+	Doc             // the rest of it
+	Prose           // the comments and strings in the body
+	Code            // the rest of the body, which has the names that it calls
+	Fields
+)
+
+// longestField bounds the work for one definition, however deeply others nest in it.
+const longestField = 8 << 10
+
+// A Description is the text of a definition, or of a file, by field.
+type Description [Fields]string
+
+// Describe cuts the description of a definition from its file's text. A type
+// is described without the bodies of its methods, and a file, which is
+// facts.NoDef, without those of its definitions.
+func Describe(file string, text []byte, f *facts.File, id facts.DefID) Description {
+	if id == facts.NoDef {
+		dir, base := path.Split(file)
+		code, prose := separate(outline(text, f, id, 0, int32(len(text))), f.Language)
+		return Description{Name: strings.TrimSuffix(base, path.Ext(base)), Owner: dir, Doc: prose, Code: code}
+	}
+	d := &f.Defs[id]
+	doc := graph.Doc(text, d)
+	summary := graph.FirstSentence(doc)
+	from := max(d.BodyStart, d.DocEnd)
+	var body string
+	if d.Kind.IsType() || d.Kind == facts.Module || d.Kind == facts.Heading {
+		body = outline(text, f, id, from, d.End)
+	} else {
+		body = cut(text, from, d.End)
+	}
+	code, prose := separate(body, f.Language)
+	return Description{
+		Name:      d.Name,
+		Owner:     strings.TrimSuffix(f.Qualified(id), d.Name),
+		Signature: strings.Replace(cut(text, d.Decl, d.BodyStart), d.Name, " ", 1),
+		Summary:   summary,
+		Doc:       afterSummary(doc[:min(len(doc), longestField)], summary),
+		Prose:     prose,
+		Code:      code,
+	}
+}
+
+func cut(text []byte, from, to int32) string {
+	to = min(to, from+longestField, int32(len(text)))
+	return string(text[min(from, to):to])
+}
+
+// afterSummary drops as many words from doc as its summary has. The summary has
+// lost its markup, so it is not a prefix.
+func afterSummary(doc, summary string) string {
+	words := strings.Fields(doc)
+	return strings.Join(words[min(len(words), len(strings.Fields(summary))):], " ")
+}
+
+// outline returns the text from..to with each definition inside outer reduced to its name.
+func outline(text []byte, f *facts.File, outer facts.DefID, from, to int32) string {
+	var b strings.Builder
+	for id := outer + 1; int(id) < len(f.Defs) && b.Len() < longestField; id++ {
+		d := &f.Defs[id]
+		if d.Start >= to && !f.Within(id, outer) {
+			break
+		}
+		if d.Visible() && d.Start >= from && d.End <= to && (outer == facts.NoDef || d.Kind != facts.Field && d.Kind != facts.Variant) {
+			b.WriteString(cut(text, from, d.Start) + "\n" + d.Name + "\n")
+			from = d.End
+		}
+	}
+	return b.String() + cut(text, from, to)
+}
+
+// separate splits source into its code, and its comments and strings. It knows
+// only the marks that most languages share, as a mistake merely moves words
+// from one field to the other.
+func separate(source, language string) (code, prose string) {
+	if language == "markdown" {
+		return "", source
+	}
+	hashComments := strings.Contains(" python ruby bash shell elixir yaml toml hcl php ", " "+language+" ")
+	var codes, proses strings.Builder
+	for {
+		at := strings.IndexAny(source, "/#\"'`")
+		if at < 0 {
+			return codes.String() + source, proses.String()
+		}
+		codes.WriteString(source[:at])
+		codes.WriteByte(' ')
+		source = source[at:]
+		open, end := source[:1], ""
+		switch {
+		case strings.HasPrefix(source, "//") && language != "python", open == "#" && hashComments:
+			end = "\n"
+		case strings.HasPrefix(source, "/*"):
+			open, end = "/*", "*/"
+		case strings.HasPrefix(source, `"""`), strings.HasPrefix(source, "'''"):
+			open, end = source[:3], source[:3]
+		case open == "`":
+			end = open
+		case open == `"`, open == "'" && language != "rust":
+			if line, _, _ := strings.Cut(source[1:], "\n"); strings.Contains(line, open) {
+				end = open
+			}
+		}
+		if source = source[len(open):]; end != "" {
+			var inside string
+			inside, source, _ = strings.Cut(source, end)
+			proses.WriteString(inside)
+			proses.WriteByte('\n')
+		}
+	}
+}

@@ -1,0 +1,58 @@
+package model
+
+// Default is the model used unless Env names another. The manual has the
+// measurements behind the choice.
+const Default = "sentence-transformers/all-MiniLM-L6-v2"
+
+// A Release is one revision of a model on the Hugging Face Hub.
+type Release struct {
+	Name, Revision string
+	Files          []File
+	// QueryPrefix and PassagePrefix are what the model was trained to see before a text.
+	QueryPrefix, PassagePrefix string
+}
+
+// A File of a release is pinned by its size and SHA-256.
+type File struct {
+	Name   string
+	Size   int64
+	SHA256 string
+}
+
+// Size is the number of bytes to download.
+func (r Release) Size() (total int64) {
+	for _, file := range r.Files {
+		total += file.Size
+	}
+	return total
+}
+
+// Catalog lists the models that can be downloaded.
+func Catalog() []Release {
+	vocabulary := File{"vocab.txt", 231508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"}
+	sixLayers := File{"config.json", 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"}
+	return []Release{{
+		Name: "sentence-transformers/all-MiniLM-L6-v2", Revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+		Files: []File{sixLayers, vocabulary,
+			{"model.safetensors", 90868376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"}},
+	}, {
+		Name: "sentence-transformers/all-MiniLM-L12-v2", Revision: "a50ef00143b4d5391434df20ae11632588ac25be",
+		Files: []File{{"config.json", 615, "bc451f333af67312ba0de5018ef1c9ba663cb18549443e568f0bd35262dc1c48"}, vocabulary,
+			{"model.safetensors", 133466304, "d2d541e5f101695ae495eacd867a8d025ecfe8f9674fb23aa6cf93cdb60a5542"}},
+	}, {
+		Name: "intfloat/e5-small-v2", Revision: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+		QueryPrefix: "query: ", PassagePrefix: "passage: ",
+		Files: []File{{"config.json", 615, "5dfb0363cd0243be179c03bcaafd1542d0fbb95e8cbcf575fff3e229342adc2f"}, vocabulary,
+			{"model.safetensors", 133466304, "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1"}},
+	}}
+}
+
+// Find returns the release of that name.
+func Find(name string) (Release, bool) {
+	for _, release := range Catalog() {
+		if release.Name == name {
+			return release, true
+		}
+	}
+	return Release{}, false
+}

@@ -1,0 +1,144 @@
+// Package model says which embedding model to use, and keeps it in the cache.
+package model
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"greppy/index/home"
+	"greppy/index/meaning/encoder"
+)
+
+const (
+	// Env names a supported model, a folder that holds one, or Off.
+	Env = "GREPPY_EMBED_MODEL"
+	// Off is the value of Env that asks for words alone.
+	Off = "none"
+
+	packedFile = "packed"
+)
+
+var (
+	// ErrOff is returned by Choose when the user wants no model.
+	ErrOff = errors.New(Env + " is " + Off)
+	// ErrOffline says that a download is needed and forbidden.
+	ErrOffline = errors.New("the model is not downloaded, and HF_HUB_OFFLINE is set")
+)
+
+// Endpoint is the address of the Hub, or of the user's mirror.
+func Endpoint() string { return cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co") }
+
+// Offline reports whether the user forbids downloads, as the Hub's own client reads it.
+func Offline() bool {
+	return slices.Contains([]string{"1", "ON", "YES", "TRUE"}, strings.ToUpper(os.Getenv("HF_HUB_OFFLINE")))
+}
+
+// A Model is the user's choice. For a folder, its Release has a name and no files.
+type Model struct {
+	Release
+	// ID changes whenever the model's vectors would. It is safe as a file name.
+	ID     string
+	folder string // of the user's own
+}
+
+// Choose returns the model that the environment asks for.
+func Choose() (*Model, error) {
+	name := cmp.Or(os.Getenv(Env), Default)
+	if name == Off {
+		return nil, ErrOff
+	}
+	if release, ok := Find(name); ok {
+		return &Model{Release: release, ID: filepath.Base(name) + "-" + release.Revision[:8]}, nil
+	}
+	folder, err := filepath.Abs(name)
+	if info, statErr := os.Stat(folder); err != nil || statErr != nil || !info.IsDir() {
+		var names []string
+		for _, release := range Catalog() {
+			names = append(names, release.Name)
+		}
+		return nil, fmt.Errorf("%s=%s is not a folder, %s, or one of %s", Env, name, Off, strings.Join(names, ", "))
+	}
+	identity := folder
+	for _, file := range []string{encoder.ConfigFile, encoder.VocabularyFile, encoder.WeightsFile, encoder.PoolingFile} {
+		if info, err := os.Stat(filepath.Join(folder, file)); err == nil {
+			identity += fmt.Sprintln(file, info.Size(), info.ModTime().UnixNano())
+		} else if file != encoder.PoolingFile {
+			return nil, fmt.Errorf("%s=%s has no %s", Env, name, file)
+		}
+	}
+	return &Model{Release: Release{Name: folder}, ID: fmt.Sprintf("folder-%016x", xxh3.HashString(identity)), folder: folder}, nil
+}
+
+// Dir is the model's directory in the cache, which all repositories share. It may not exist.
+func (m *Model) Dir() (string, error) {
+	cache, err := home.Cache.Dir()
+	return filepath.Join(cache, "models", m.ID), err
+}
+
+// Load returns the model if it is ready to run, which takes a few milliseconds.
+func (m *Model) Load() (*encoder.Model, error) {
+	dir, err := m.Dir()
+	if err != nil {
+		return nil, err
+	}
+	data, err := home.Map(filepath.Join(dir, packedFile))
+	if err != nil {
+		return nil, err
+	}
+	return encoder.Load(data)
+}
+
+// NeedsDownload reports whether some file of the model has yet to be fetched.
+func (m *Model) NeedsDownload() bool {
+	dir, _ := m.Dir()
+	return slices.ContainsFunc(m.Files, func(file File) bool {
+		info, err := os.Stat(filepath.Join(dir, file.Name))
+		return err != nil || info.Size() != file.Size
+	})
+}
+
+// Prepare is Load, but first converts the model if need be. For a model of the
+// catalog it calls fetch, which must leave checked files in dir.
+func (m *Model) Prepare(fetch func(dir string) error) (*encoder.Model, error) {
+	if loaded, err := m.Load(); err == nil {
+		return loaded, nil
+	}
+	if Offline() && m.NeedsDownload() {
+		return nil, ErrOffline
+	}
+	dir, err := m.Dir()
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700)
+	}
+	if err != nil {
+		return nil, err
+	}
+	lock, err := home.Lock(filepath.Join(dir, "lock"))
+	if err != nil {
+		return nil, err
+	}
+	defer lock.Unlock()
+	if loaded, err := m.Load(); err == nil {
+		return loaded, nil
+	}
+	if m.folder == "" {
+		if err := fetch(dir); err != nil {
+			return nil, err
+		}
+	}
+	packed, err := encoder.Convert(cmp.Or(m.folder, dir))
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the model %s: %w", m.Name, err)
+	}
+	if err := home.WriteFile(filepath.Join(dir, packedFile), packed); err != nil {
+		return nil, err
+	}
+	return encoder.Load(packed)
+}

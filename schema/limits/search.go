@@ -1,0 +1,22 @@
+package limits
+
+import "time"
+
+// Search by meaning.
+const (
+	// QueryBytes is the size of the longest question.
+	QueryBytes = 4 << 10
+	// QueryWords is how many different words of a question are looked up.
+	QueryWords = 48
+	// PassageTokens is how much of a definition, or of a question, the model reads.
+	PassageTokens = 96
+	// InlineTokens is how much a search embeds by itself, in about 40 ms, before
+	// it leaves the work to the background job.
+	InlineTokens = 600
+	// DownloadTries is how often a file of the model is requested without progress.
+	DownloadTries = 4
+	// DownloadStall is how long a download may stay silent, unless HF_HUB_DOWNLOAD_TIMEOUT says.
+	DownloadStall = 30 * time.Second
+	// EmbedRetry is how long searches leave a failed background job alone.
+	EmbedRetry = 5 * time.Minute
+)
