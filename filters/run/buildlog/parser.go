@@ -1,0 +1,158 @@
+package buildlog
+
+import (
+	"bytes"
+	"regexp"
+
+	"greppy/schema/limits"
+)
+
+// remembered is how many recent lines are at hand: a short log, or a block's lead.
+const remembered = 128
+
+// A Parser reads a log as it is written. It is not safe for concurrent use.
+type Parser struct {
+	gate     *gate
+	patterns []*regexp.Regexp
+	report   Report
+	ledger   ledger
+	goTests  goTests
+
+	partial partial
+	plain   []byte // scratch space for a line without its escapes
+	recent  [remembered]struct {
+		text []byte
+		cut  bool
+	}
+
+	open     *block
+	closedAt int         // the last line of the latest block
+	trailing *Diagnostic // wants the next lines as context
+	section  string
+	dir      string
+	heading  Line
+}
+
+// NewParser returns a parser that also collects the lines matching any pattern.
+func NewParser(patterns ...*regexp.Regexp) *Parser {
+	return &Parser{gate: sharedGate(), patterns: patterns}
+}
+
+// Write takes the next part of the log, split anywhere. It never fails.
+func (p *Parser) Write(data []byte) (int, error) {
+	p.report.Bytes += int64(len(data))
+	// One look at the whole saves two at each line.
+	drawn := bytes.IndexByte(data, escape) >= 0 || bytes.IndexByte(data, '\r') >= 0
+	for rest := data; ; {
+		end := bytes.IndexByte(rest, '\n')
+		if end < 0 {
+			p.partial.add(rest)
+			return len(data), nil
+		}
+		switch line := rest[:end]; {
+		case len(p.partial.text) > 0 || end > limits.LogLineBytes:
+			p.partial.add(line)
+			p.drawnLine(p.partial.take())
+		case drawn:
+			p.drawnLine(line, false)
+		default:
+			p.line(line, false)
+		}
+		rest = rest[end+1:]
+	}
+}
+
+// Finish ends the log and returns its report.
+func (p *Parser) Finish() *Report {
+	if len(p.partial.text) > 0 {
+		p.drawnLine(p.partial.take())
+	}
+	p.close()
+	r := &p.report
+	r.Last = p.lines(r.Lines-limits.ViewWholeLines+1, r.Lines)
+	p.ledger.settle(r)
+	return r
+}
+
+func (p *Parser) drawnLine(text []byte, cut bool) {
+	if bytes.IndexByte(text, escape) >= 0 {
+		p.plain = stripEscapes(p.plain[:0], text)
+		text = p.plain
+	}
+	text = bytes.TrimSuffix(text, []byte{'\r'})
+	if bytes.IndexByte(text, '\r') >= 0 {
+		text = p.gate.overdraw(text)
+	}
+	p.line(text, cut)
+}
+
+func (p *Parser) line(text []byte, cut bool) {
+	p.report.Lines++
+	slot := &p.recent[uint(p.report.Lines)%remembered]
+	slot.text, slot.cut = append(slot.text[:0], text...), cut
+	p.search(text)
+
+	m := p.gate.find(text, p.section)
+	if p.open != nil {
+		if p.continues(text, m) {
+			return
+		}
+		p.close()
+	}
+	if p.goTest(text) {
+		return
+	}
+	if m.rule != nil {
+		p.trailing = nil
+		p.begin(m, text)
+	} else if d := p.trailing; d != nil {
+		if p.report.Lines <= p.closedAt+d.rule.after && len(text) > 0 {
+			d.Context = append(d.Context, p.current())
+		} else {
+			p.trailing = nil
+		}
+	}
+}
+
+func (p *Parser) search(text []byte) {
+	for _, pattern := range p.patterns {
+		if pattern.Match(text) {
+			if p.report.Matched++; p.report.Matched <= limits.LogMatches {
+				p.report.Matches = append(p.report.Matches, p.current())
+			}
+			return
+		}
+	}
+}
+
+func (p *Parser) begin(m match, text []byte) {
+	switch m.rule.role {
+	case summary:
+		p.ledger.tally(m.rule.tool, text)
+	case section:
+		p.section = m.group("msg")
+	case directory:
+		p.dir = m.group("file")
+	case chatter:
+	default:
+		p.start(m, text)
+	}
+}
+
+// oldest is the first line that is still remembered.
+func (p *Parser) oldest() int { return max(1, p.report.Lines-remembered+1) }
+
+func (p *Parser) text(n int) []byte { return p.recent[n%remembered].text }
+
+func (p *Parser) at(n int) Line { return printable(n, p.text(n), p.recent[n%remembered].cut) }
+
+func (p *Parser) current() Line { return p.at(p.report.Lines) }
+
+// lines returns those from first to last that are still remembered.
+func (p *Parser) lines(first, last int) []Line {
+	var lines []Line
+	for n := max(first, p.oldest()); n <= last; n++ {
+		lines = append(lines, p.at(n))
+	}
+	return lines
+}
