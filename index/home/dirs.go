@@ -3,6 +3,7 @@ package home
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,13 +16,16 @@ import (
 // StoreEnv names the variable that, when set, holds everything greppy stores.
 const StoreEnv = "GREPPY_STORE_DIR"
 
+// RootsDir, in each area, holds one directory for each repository.
+const RootsDir = "roots"
+
 const (
-	rootsDir = "roots"
 	// rootFile, in a root's directory, holds the path of that root.
 	rootFile = "root"
 	// probeFile is opened for writing to learn whether a directory is usable:
-	// sandboxes refuse writes that permission bits and access(2) allow.
-	probeFile = ".writable"
+	// sandboxes refuse writes that permission bits and access(2) allow. It also
+	// keeps a store that lies inside a repository out of git, and of its own index.
+	probeFile = ".gitignore"
 )
 
 // An Area is one of the two places in which greppy keeps data.
@@ -48,7 +52,7 @@ func (a Area) Dir(name ...string) (string, error) {
 // ForRoot returns the area's directory for one repository, creating it.
 // Keep your files in it under a name or sub-directory of your own.
 func (a Area) ForRoot(root string) (string, error) {
-	dir, err := a.Dir(rootsDir, rootKey(root))
+	dir, err := a.Dir(RootsDir, rootKey(root))
 	if err != nil {
 		return "", err
 	}
@@ -63,7 +67,7 @@ func (a Area) ForRoot(root string) (string, error) {
 // It creates nothing.
 func (a Area) Existing(root string) (dir string, ok bool) {
 	for _, place := range a.places() {
-		dir := filepath.Join(place.dir, rootsDir, rootKey(root))
+		dir := filepath.Join(place.dir, RootsDir, rootKey(root))
 		if _, err := os.Lstat(dir); err == nil && place.trusted() == nil && probe(place.dir) == nil {
 			return dir, true
 		}
@@ -79,7 +83,7 @@ type RootDir struct {
 
 // Roots lists the repositories that have a directory in the area.
 func (a Area) Roots() ([]RootDir, error) {
-	parent, err := a.Dir(rootsDir)
+	parent, err := a.Dir(RootsDir)
 	if err != nil {
 		return nil, err
 	}
@@ -181,6 +185,10 @@ func probe(dir string) error {
 	fd, err := syscall.Open(filepath.Join(dir, probeFile), syscall.O_WRONLY|syscall.O_CREAT|syscall.O_CLOEXEC, 0o600)
 	if err != nil {
 		return &fs.PathError{Op: "write in", Path: dir, Err: err}
+	}
+	if size, _ := syscall.Seek(fd, 0, io.SeekEnd); size == 0 {
+		// A full disk is for the real writer to report.
+		_, _ = syscall.Pwrite(fd, []byte("*\n"), 0)
 	}
 	return syscall.Close(fd)
 }

@@ -1,0 +1,34 @@
+// Command greppy-bench runs greppy's benchmark suites. It is not installed.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v3"
+
+	"greppy/bin/greppy-bench/speed"
+)
+
+func main() {
+	program := &cli.Command{
+		Name:           "greppy-bench",
+		Usage:          "measure greppy beside its peers",
+		Commands:       []*cli.Command{speed.Command()},
+		ExitErrHandler: func(context.Context, *cli.Command, error) {},
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := program.Run(ctx, os.Args)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "greppy-bench:", err)
+		if coded, ok := errors.AsType[cli.ExitCoder](err); ok {
+			os.Exit(coded.ExitCode())
+		}
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,5 @@
+package speed
+
+const maxrssUnit = 1
+
+func resetPeak() {}
