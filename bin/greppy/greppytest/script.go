@@ -1,0 +1,81 @@
+package greppytest
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// Scripts runs the testscript files in dir. Each starts in $WORK, which holds its files
+// and is the root; the home directory and the store are outside it. Besides the
+// standard commands there are:
+//
+//	greppy ARG...        the real binary; `! greppy` expects a failure
+//	sh 'LINE'            bash with pipefail, for pipelines
+//	exits N PROG ARG...  runs a program, `greppy` or `sh` too, and expects exit code N
+//	gitinit              makes $WORK a repository and commits its files
+//
+// [root] holds for the superuser. GREPPY_WAIT and HF_HUB_OFFLINE are 1. With
+// UPDATE_SCRIPTS=1, a `cmp` that fails rewrites the expected file in the script.
+func Scripts(t *testing.T, dir string) {
+	binaries := filepath.Dir(Binary(t, "greppy"))
+	testscript.Run(t, testscript.Params{
+		Dir:           dir,
+		UpdateScripts: os.Getenv("UPDATE_SCRIPTS") != "",
+		Setup: func(env *testscript.Env) error {
+			outside, err := os.MkdirTemp("", "greppy-test-")
+			if err != nil {
+				return err
+			}
+			env.Defer(func() { _ = os.RemoveAll(outside) })
+			env.Vars = append(env.Vars, environment(binaries, outside)...)
+			env.Vars = append(env.Vars, "TMPDIR="+filepath.Join(outside, "tmp"))
+			return errors.Join(os.Mkdir(filepath.Join(outside, "home"), 0o755), os.Mkdir(filepath.Join(outside, "tmp"), 0o755))
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "root" {
+				return false, errors.New("unknown condition " + name)
+			}
+			return os.Geteuid() == 0, nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"greppy": func(ts *testscript.TestScript, negated bool, args []string) { expect(ts, negated, "greppy", args) },
+			"sh":     func(ts *testscript.TestScript, negated bool, args []string) { expect(ts, negated, "sh", args) },
+			"gitinit": func(ts *testscript.TestScript, negated bool, _ []string) {
+				expect(ts, negated, "sh", []string{"git init -q -b main && git add -A && git commit -q --allow-empty -m start"})
+			},
+			"exits": func(ts *testscript.TestScript, negated bool, args []string) {
+				if negated || len(args) < 2 {
+					ts.Fatalf("usage: exits N PROG ARG...")
+				}
+				if got := strconv.Itoa(exitCode(ts, args[1], args[2:])); got != args[0] {
+					ts.Fatalf("exit code %s, want %s", got, args[0])
+				}
+			},
+		},
+	})
+}
+
+func expect(ts *testscript.TestScript, failure bool, program string, args []string) {
+	if code := exitCode(ts, program, args); (code != 0) != failure {
+		ts.Fatalf("unexpected exit code %d", code)
+	}
+}
+
+func exitCode(ts *testscript.TestScript, program string, args []string) int {
+	if program == "sh" {
+		program, args = "bash", []string{"-o", "pipefail", "-c", strings.Join(args, " ")}
+	}
+	err := ts.Exec(program, args...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.ExitCode()
+	}
+	ts.Check(err)
+	return 0
+}

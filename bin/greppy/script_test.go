@@ -1,0 +1,20 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"greppy/bin/greppy/greppytest"
+)
+
+func TestScript(t *testing.T) {
+	const scripts = "testdata/script"
+	families, err := os.ReadDir(scripts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, family := range families {
+		t.Run(family.Name(), func(t *testing.T) { greppytest.Scripts(t, filepath.Join(scripts, family.Name())) })
+	}
+}

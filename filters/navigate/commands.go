@@ -1,0 +1,7 @@
+// Package navigate holds the verbs that follow the graph of definitions and uses.
+package navigate
+
+import "github.com/urfave/cli/v3"
+
+// Commands returns the verbs of the family.
+func Commands() []*cli.Command { return nil }

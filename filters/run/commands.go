@@ -1,0 +1,7 @@
+// Package run holds bash-smart.
+package run
+
+import "github.com/urfave/cli/v3"
+
+// Commands returns the verbs of the family.
+func Commands() []*cli.Command { return nil }

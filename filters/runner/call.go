@@ -1,0 +1,95 @@
+package runner
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/urfave/cli/v3"
+
+	"greppy/schema"
+)
+
+// Call is one run of a verb. It is not safe for concurrent use.
+type Call struct {
+	Context context.Context
+	// Flags gives the verb's own flags: c.Flags.Int("depth").
+	Flags *cli.Command
+	// Args are the operands, byte for byte.
+	Args []string
+
+	// The shared flags. Emit applies Limit, Offset, All, --path and Kind by itself.
+	JSON, All, Code, Wait bool
+	Limit, Offset         int // Limit is 0 when there is none
+	Kind                  string
+
+	// Style is the verb's, and may be changed between records.
+	Style schema.Style
+
+	root, dir string
+	scope     []string
+	globs     []string
+	status    int
+	out       *bufio.Writer
+	page      page
+}
+
+func newCall(ctx context.Context, cmd *cli.Command, v *Verb, operands []string) (*Call, error) {
+	shared := cmd.Root()
+	wait := os.Getenv("GREPPY_WAIT")
+	c := &Call{
+		Context: ctx, Flags: cmd, Args: operands, Style: v.Style,
+		JSON: cmd.Bool("json"), All: shared.Bool("all"), Code: shared.Bool("code"),
+		Wait:  shared.Bool("wait") || wait != "" && wait != "0" && wait != "false",
+		Limit: shared.Int("limit"), Offset: shared.Int("offset"),
+		Kind: strings.ToLower(shared.String("kind")),
+		out:  bufio.NewWriterSize(os.Stdout, 32<<10),
+	}
+	c.Style.Colour = !c.JSON && IsTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	switch {
+	case shared.IsSet("limit") && c.Limit < 1:
+		return nil, Usagef("--limit must be at least 1; --all lifts the caps")
+	case c.Offset < 0:
+		return nil, Usagef("--offset must not be negative")
+	case shared.IsSet("kind") && !slices.Contains(Kinds, c.Kind):
+		return nil, Usagef("--kind %q is none of %s", c.Kind, strings.Join(Kinds, ", "))
+	}
+	return c, nil
+}
+
+// Kinds are the values of --kind.
+var Kinds = []string{
+	"function", "method", "class", "struct", "enum", "trait", "interface", "type", "const", "var",
+	"field", "macro", "module", "constructor", "variant", "heading", "key",
+}
+
+// IsTerminal reports whether f is a terminal.
+func IsTerminal(f *os.File) bool { return term.IsTerminal(f.Fd()) }
+
+// WantsKind reports whether a definition of that kind passes --kind.
+func (c *Call) WantsKind(kind string) bool {
+	abstract := func(k string) bool { return k == "trait" || k == "interface" }
+	return c.Kind == "" || c.Kind == kind || abstract(c.Kind) && abstract(kind)
+}
+
+// Notice prints a line on stderr. It leaves the exit code alone.
+func (c *Call) Notice(format string, args ...any) {
+	c.Flush()
+	fmt.Fprintf(os.Stderr, "greppy: "+format+"\n", args...)
+}
+
+// Fail reports an error that spoils one operand or input line, so that the verb can go
+// on with the rest. The first one gives the exit code.
+func (c *Call) Fail(err error) {
+	c.Flush()
+	if code := Report(err); c.status == schema.ExitOK {
+		c.status = code
+	}
+}
+
+// Failed reports whether Fail has been called.
+func (c *Call) Failed() bool { return c.status != schema.ExitOK }

@@ -1,0 +1,174 @@
+package runner
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"greppy/filters/runner/stash"
+	"greppy/index/handle"
+	"greppy/schema"
+	"greppy/schema/limits"
+)
+
+// putCapped prints a record as far as the caps allow: whole, its first lines, as a row
+// without its source, or not at all.
+func (c *Call) putCapped(record schema.Record) {
+	p, code := &c.page, codeOf(record)
+	text := ""
+	if code != nil {
+		text = code.Source()
+	}
+	// A matching line is part of its row, and source is not a row.
+	hasSource := text != "" && (code.Type != schema.TypeMatch || schema.CountLines(text) > 1)
+	isRow := !hasSource || code.Type != schema.TypeSource
+	rowsFull := p.rows >= cmp.Or(c.Limit, limits.Rows)
+	fit := len(text)
+	if hasSource {
+		fit = Fit(text, limits.SourceLines-p.lines, limits.SourceBytes-p.bytes)
+	}
+	switch fits := !hasSource || fit == len(text) && !p.sourceFull; {
+	case rowsFull && (isRow || !fits):
+		p.left.hidden++
+		c.leaveOut(record)
+	case fits:
+		if hasSource {
+			p.lines += schema.CountLines(text)
+			p.bytes += len(text)
+		}
+		if isRow {
+			p.rows++
+		}
+		c.Put(record)
+	case p.bytes == 0 && !p.sourceFull && code.Listed():
+		p.sourceFull = true
+		head, rest := splitSource(code, fit)
+		c.Put(head)
+		p.left.lines = schema.CountLines(rest.Source())
+		c.leaveOut(rest)
+	default:
+		p.sourceFull = true
+		p.rows++
+		row := *code
+		row.Content, row.Handle = schema.Content{}, ""
+		c.Put(&row)
+		p.left.unread++
+		c.leaveOut(record)
+	}
+}
+
+// Fit returns the length of the whole lines at the start of text that fit both caps. If
+// the first line alone is too long, it is cut between two characters.
+func Fit(text string, maxLines, maxBytes int) int {
+	size := 0
+	for line := range strings.Lines(text) {
+		if maxLines--; maxLines < 0 {
+			break
+		}
+		if size+len(line) > maxBytes {
+			if size == 0 {
+				for size = maxBytes; size > max(0, maxBytes-utf8.UTFMax) && !utf8.RuneStart(line[size]); {
+					size--
+				}
+			}
+			break
+		}
+		size += len(line)
+	}
+	return size
+}
+
+// splitSource cuts source in two, each part with a handle for just its own text.
+func splitSource(code *schema.Code, at int) (head, rest *schema.Code) {
+	text := code.Source()
+	head, rest = new(*code), new(*code)
+	head.SetText([]byte(text[:at]))
+	rest.SetText([]byte(text[at:]))
+	rest.Type = schema.TypeSource
+	rest.StartLine += strings.Count(text[:at], "\n")
+	head.Handle, rest.Handle = handle.Narrow(code.Handle, 0, at), handle.Narrow(code.Handle, at, len(text))
+	return head, rest
+}
+
+// leftOut is what the caps held back.
+type leftOut struct {
+	lines  int // of the one piece of source that was cut short
+	unread int // records shown as rows, without their source
+	hidden int // records not shown at all
+	files  map[string]int
+	stash  *stash.Writer
+	err    error
+	json   bytes.Buffer
+}
+
+func (c *Call) leaveOut(record schema.Record) {
+	l := &c.page.left
+	if l.files == nil {
+		l.files = map[string]int{}
+		l.stash, l.err = stash.Create(stash.Header{Kind: stash.Rows})
+	}
+	if placed, ok := record.(interface{ Where() *schema.Place }); ok && placed.Where().File != "" {
+		l.files[placed.Where().File]++
+	}
+	if l.err == nil {
+		l.json.Reset()
+		l.err = schema.NewEncoder(&l.json).Encode(record)
+		l.stash.WriteRow(l.json.Bytes(), c.render(record, false))
+	}
+}
+
+// trailer publishes what was left out and returns the line that says so, if anything was.
+func (l *leftOut) trailer() (string, error) {
+	var parts []string
+	if l.lines > 0 {
+		parts = append(parts, schema.Count(l.lines, "more line"))
+	}
+	if l.unread > 0 {
+		parts = append(parts, "the source of "+schema.Count(l.unread, "row"))
+	}
+	if l.hidden > 0 {
+		parts = append(parts, fmt.Sprintf("%d more", l.hidden))
+	}
+	if len(parts) == 0 {
+		return "", nil
+	}
+	id := ""
+	if l.err == nil {
+		id, l.err = l.stash.Commit()
+	}
+	return TrailerOr(strings.Join(parts, " and ")+l.where(), id), l.err
+}
+
+// TrailerOr is schema.Trailer, for an id that is empty when storing failed. The line
+// then still reads as a trailer, so that it cannot pass for the whole, and says what to do.
+func TrailerOr(what, id string) string {
+	if id == "" {
+		return schema.Trailer(what+" (not stored: use --all)", "0000000000")
+	}
+	return schema.Trailer(what, id)
+}
+
+func (l *leftOut) where() string {
+	files := slices.SortedFunc(maps.Keys(l.files), func(a, b string) int {
+		return cmp.Or(l.files[b]-l.files[a], strings.Compare(a, b))
+	})
+	switch len(files) {
+	case 0:
+		return ""
+	case 1:
+		return " in " + schema.DisplayPath(files[0])
+	}
+	var named []string
+	for _, file := range files[:min(len(files), limits.TrailerFiles)] {
+		named = append(named, fmt.Sprintf("%s (%d)", schema.DisplayPath(file), l.files[file]))
+	}
+	where := " in " + strings.Join(named, ", ")
+	if others := len(files) - len(named); others > 0 {
+		where += " and " + schema.Count(others, "other file")
+	}
+	return where
+}

@@ -1,0 +1,161 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"syscall"
+
+	"greppy/schema"
+	"greppy/schema/limits"
+)
+
+// page is the state of one answer: what has been printed, and what was held back.
+type page struct {
+	passed, printed int  // records that passed the filters; those within --offset and --limit
+	ranked          bool // the limit is the answer's natural length
+	beyondLimit     bool
+	rows            int
+	lines, bytes    int // of source
+	sourceFull      bool
+	text            schema.Text
+	left            leftOut
+	writeErr        error
+}
+
+// Ranked makes the answer a ranking, eight long unless --limit or --all says otherwise.
+// It returns how many results the verb must find, --offset included, or 0 for all.
+func (c *Call) Ranked() int {
+	c.page.ranked = true
+	if c.Limit == 0 && !c.All {
+		c.Limit = limits.Ranked
+	}
+	if c.Limit == 0 {
+		return 0
+	}
+	return c.Offset + c.Limit
+}
+
+// Emit adds a record to the answer. It applies --path, --kind, --offset and --limit,
+// and in text it applies the caps: what they leave out is kept for `greppy expand`, and
+// one trailer line follows when the verb returns. So a verb emits everything, in
+// order, and stops only when Emit returns false.
+func (c *Call) Emit(record schema.Record) bool {
+	if placed, ok := record.(interface{ Where() *schema.Place }); ok && !c.WantsFile(placed.Where().File) {
+		return true
+	}
+	if code := codeOf(record); code != nil && !c.WantsKind(code.Kind) {
+		return true
+	}
+	if wanted, more := c.Admit(); !wanted {
+		return more
+	}
+	if c.JSON || c.All {
+		c.Put(record)
+	} else {
+		c.putCapped(record)
+	}
+	return c.page.writeErr == nil
+}
+
+// Admit counts one result against --offset and --limit, for a verb that passes bytes
+// through in place of calling Emit. It reports whether to print it, and whether to go on.
+func (c *Call) Admit() (wanted, more bool) {
+	p := &c.page
+	if p.passed++; p.passed <= c.Offset {
+		return false, true
+	}
+	if c.Limit > 0 && p.printed == c.Limit {
+		p.beyondLimit = true
+		return false, false
+	}
+	p.printed++
+	return true, true
+}
+
+// Emitted is how many records have passed --path and --kind so far, printed or not.
+func (c *Call) Emitted() int { return c.page.passed }
+
+// Put prints a record whatever the filters and caps: a receipt, a verdict, a status.
+func (c *Call) Put(record schema.Record) {
+	if c.JSON {
+		c.wrote(schema.NewEncoder(c.out).Encode(record))
+		return
+	}
+	_, err := c.out.Write(c.render(record, c.Style.Colour))
+	c.wrote(err)
+}
+
+// Print writes a line that belongs to the text form alone, such as a heading. Once the
+// cap on rows has been passed it is dropped, like the rows under it.
+func (c *Call) Print(format string, args ...any) {
+	if !c.JSON && c.page.left.hidden == 0 {
+		_, err := fmt.Fprintf(c.out, format+"\n", args...)
+		c.wrote(err)
+	}
+}
+
+// Say writes a line that must be seen, such as "no callers": on stdout in text, and as
+// a notice with --json. Start an empty answer with "no ", which `-` knows to pass over.
+func (c *Call) Say(format string, args ...any) {
+	if c.JSON {
+		c.Notice(format, args...)
+		return
+	}
+	_, err := fmt.Fprintf(c.out, format+"\n", args...)
+	c.wrote(err)
+}
+
+// Stdout is the buffered standard output, for bytes that are no record. It has no caps.
+func (c *Call) Stdout() io.Writer { return c.out }
+
+// Flush sends what has been printed on its way. Call it before waiting for something.
+func (c *Call) Flush() { c.wrote(c.out.Flush()) }
+
+func (c *Call) wrote(err error) {
+	if c.page.writeErr == nil {
+		c.page.writeErr = err
+	}
+}
+
+// render returns a record's text, which is valid until the next call.
+func (c *Call) render(record schema.Record, colour bool) []byte {
+	t := &c.page.text
+	t.Reset()
+	t.Style = c.Style
+	t.Colour = colour
+	record.Render(t)
+	return t.Bytes()
+}
+
+func codeOf(record schema.Record) *schema.Code {
+	if based, ok := record.(interface{ Base() *schema.Code }); ok {
+		return based.Base()
+	}
+	return nil
+}
+
+// finish ends the answer, and merges the verb's error with those it went on from.
+func (c *Call) finish(err error) error {
+	if trailer, stashErr := c.page.left.trailer(); trailer != "" {
+		c.Say("%s", trailer)
+		if stashErr != nil {
+			c.Notice("could not store what was left out: %v", stashErr)
+		}
+	}
+	if p := &c.page; p.beyondLimit && !p.ranked {
+		c.Notice("more results follow; --offset %d continues", c.Offset+c.Limit)
+	} else if p.passed > 0 && p.printed == 0 {
+		c.Notice("--offset %d is past the end of %s", c.Offset, schema.Count(p.passed, "result"))
+	}
+	c.Flush()
+	switch {
+	case errors.Is(c.page.writeErr, syscall.EPIPE):
+		return schema.Exit(c.status)
+	case err != nil:
+		return err
+	case c.page.writeErr != nil:
+		return schema.Errorf(schema.ExitIO, "cannot print the answer: %w", c.page.writeErr)
+	}
+	return schema.Exit(c.status)
+}

@@ -1,0 +1,213 @@
+// Package stash keeps what an answer left out, for `greppy expand ID`.
+//
+// To stash a log or a page, write it to Create(Header{Kind: Lines}), Commit, and print
+// schema.Trailer("120 more lines", stash.Range(id, 81, 200)) for each gap.
+//
+// An entry is one zstd stream in the cache's "expand" directory, named by the hash of
+// its content: a line of JSON, the Header, and then the body that its Kind describes.
+package stash
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/zeebo/xxh3"
+
+	"greppy/index/home"
+	"greppy/schema"
+)
+
+// Directory is the entries' place in the cache.
+const Directory = "expand"
+
+const (
+	format   = 1
+	idLength = 10
+)
+
+// Kind says what an entry's body is.
+type Kind string
+
+// The kinds of entry.
+const (
+	// Lines is any text, which expand prints exactly: all of it, or a Range.
+	Lines Kind = "lines"
+	// Rows is records, as WriteRow writes them.
+	Rows Kind = "rows"
+	// File has no body. It stands for a file as long as that is unchanged, and expand pages it.
+	File Kind = "file"
+)
+
+// Header describes an entry.
+type Header struct {
+	Format int  `json:"format"` // set by Create
+	Kind   Kind `json:"kind"`
+	// Open and Close are lines that text output puts around Lines, such as the fence
+	// around a web page's text.
+	Open  string `json:"open,omitempty"`
+	Close string `json:"close,omitempty"`
+	// Untrusted marks the records that `expand --json` makes of Lines.
+	Untrusted bool `json:"untrusted,omitempty"`
+	// Path is the absolute path of a File, and Stamp its state when it was read.
+	Path  []byte `json:"path,omitempty"`
+	Stamp string `json:"stamp,omitempty"`
+}
+
+// Writer streams an entry's body to the disk, in constant memory.
+type Writer struct {
+	file *os.File
+	zip  *zstd.Encoder
+	hash *xxh3.Hasher
+	err  error
+}
+
+// Create starts an entry. End it with Commit or Discard.
+func Create(header Header) (*Writer, error) {
+	dir, err := home.Cache.Dir(Directory)
+	if err != nil {
+		return nil, err
+	}
+	w := &Writer{hash: xxh3.New()}
+	if w.file, err = os.CreateTemp(dir, home.TempPrefix); err != nil {
+		return nil, err
+	}
+	// A small window and one thread: most entries are a few kilobytes, and set-up is their whole cost.
+	w.zip, err = zstd.NewWriter(w.file, zstd.WithEncoderLevel(zstd.SpeedFastest),
+		zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(128<<10), zstd.WithLowerEncoderMem(true))
+	if err == nil {
+		header.Format = format
+		err = json.NewEncoder(w).Encode(header)
+	}
+	if err != nil {
+		w.Discard()
+		return nil, err
+	}
+	return w, nil
+}
+
+// Write adds to the body. After a failure it does nothing, and Commit fails too.
+func (w *Writer) Write(p []byte) (n int, err error) {
+	if w.err == nil {
+		_, _ = w.hash.Write(p)
+		n, w.err = w.zip.Write(p)
+	}
+	return n, w.err
+}
+
+// WriteRow adds a record to Rows, as its NDJSON line and as the text that it would have printed.
+func (w *Writer) WriteRow(record, text []byte) {
+	_, _ = w.Write(fmt.Appendf(nil, "%d %d\n%s%s", len(record), len(text), record, text))
+}
+
+// Commit publishes the entry and returns its id.
+func (w *Writer) Commit() (string, error) {
+	defer w.Discard()
+	if w.err != nil {
+		return "", w.err
+	}
+	if err := w.zip.Close(); err != nil {
+		return "", err
+	}
+	if err := w.file.Close(); err != nil {
+		return "", err
+	}
+	id := fmt.Sprintf("%016x", w.hash.Sum64())[:idLength]
+	return id, os.Rename(w.file.Name(), filepath.Join(filepath.Dir(w.file.Name()), id))
+}
+
+// Discard drops the entry unless it was committed.
+func (w *Writer) Discard() {
+	_ = w.file.Close()
+	_ = os.Remove(w.file.Name())
+}
+
+// Save stores a body that is already in memory.
+func Save(header Header, body []byte) (id string, err error) {
+	w, err := Create(header)
+	if err != nil {
+		return "", err
+	}
+	_, _ = w.Write(body)
+	return w.Commit()
+}
+
+// Range is the id of some lines of an entry, counted from 1, both ends included. It
+// costs no storage.
+func Range(id string, first, last int) string { return fmt.Sprintf("%s:%d-%d", id, first, last) }
+
+// Entry is an entry that is open for reading.
+type Entry struct {
+	Header
+	ID          string // without the range
+	First, Last int    // the Range asked for; 1 and math.MaxInt without one
+	Body        *bufio.Reader
+	file        *os.File
+	zip         *zstd.Decoder
+}
+
+// Open opens the entry with that id, which may be a Range. Release it when done.
+func Open(id string) (*Entry, error) {
+	e := &Entry{First: 1, Last: math.MaxInt}
+	if !e.parseID(id) {
+		return nil, schema.Errorf(schema.ExitUsage, "%.60q is not an id; copy the word after `greppy expand` in an answer", id)
+	}
+	dir, err := home.Cache.Dir(Directory)
+	if err != nil {
+		return nil, err
+	}
+	gone := schema.Errorf(schema.ExitNotFound, "%s is not stored, or no longer; run the command that printed it again", id)
+	if e.file, err = os.Open(filepath.Join(dir, e.ID)); err != nil {
+		return nil, gone
+	}
+	if e.zip, err = zstd.NewReader(e.file, zstd.WithDecoderConcurrency(1)); err != nil {
+		_ = e.file.Close()
+		return nil, err
+	}
+	e.Body = bufio.NewReaderSize(e.zip, 64<<10)
+	line, err := e.Body.ReadBytes('\n')
+	if err != nil || json.Unmarshal(line, &e.Header) != nil || e.Format != format {
+		e.Release()
+		return nil, gone
+	}
+	return e, nil
+}
+
+func (e *Entry) parseID(id string) bool {
+	name, span, ranged := strings.Cut(id, ":")
+	e.ID = name
+	if ranged {
+		first, last, _ := strings.Cut(span, "-")
+		e.First, _ = strconv.Atoi(first)
+		e.Last, _ = strconv.Atoi(last)
+	}
+	return len(name) == idLength && strings.Trim(name, "0123456789abcdef") == "" && 1 <= e.First && e.First <= e.Last
+}
+
+// Release closes the entry.
+func (e *Entry) Release() {
+	e.zip.Close()
+	_ = e.file.Close()
+}
+
+// ReadRow returns what the next WriteRow wrote, or io.EOF.
+func (e *Entry) ReadRow() (record, text []byte, err error) {
+	if _, err := e.Body.Peek(1); err != nil {
+		return nil, nil, err
+	}
+	var recordSize, textSize uint32
+	if _, err = fmt.Fscanf(e.Body, "%d %d\n", &recordSize, &textSize); err == nil {
+		row := make([]byte, int(recordSize)+int(textSize))
+		if _, err = io.ReadFull(e.Body, row); err == nil {
+			return row[:recordSize], row[recordSize:], nil
+		}
+	}
+	return nil, nil, schema.Errorf(schema.ExitIO, "%s is damaged; run the command that printed it again", e.ID)
+}

@@ -1,0 +1,26 @@
+// Package limits holds every cap, size and deadline, in one file per family, so that
+// they can be read and weighed together.
+package limits
+
+// The caps on one call's text output. They spare an agent's context; --json and --all
+// have none.
+const (
+	Rows        = 25
+	SourceLines = 400
+	SourceBytes = 64 << 10
+)
+
+const (
+	// Ranked is the length of a ranked answer without --limit, in JSON too.
+	Ranked = 8
+	// TrailerFiles is how many files a trailer names.
+	TrailerFiles = 3
+	// ContextLines is how far `read -` looks on each side of a line in no definition.
+	ContextLines = 3
+	// FoldLines is the fewest lines that read-smart folds; less would save nothing.
+	FoldLines = 3
+	// HandleFileBytes is the largest file that gives handles, each of which keeps a copy of it.
+	HandleFileBytes = 64 << 20
+	// InputBytes is the largest single line or JSON value that `-` reads.
+	InputBytes = 256 << 20
+)

@@ -1,0 +1,204 @@
+package schema
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Style is what a command chooses to show in its rows.
+type Style struct {
+	Hints  bool // end a row with " — hint"
+	Kinds  bool // follow a name with its kind
+	Colour bool // set by the runner, on a terminal only
+}
+
+// Text collects the text form of records.
+type Text struct {
+	bytes.Buffer
+	Style
+}
+
+// Colour is an SGR parameter.
+type Colour string
+
+// The colours of a row's parts.
+const (
+	Bold    Colour = "1"
+	Dim     Colour = "2"
+	Red     Colour = "31"
+	Green   Colour = "32"
+	Yellow  Colour = "33"
+	Magenta Colour = "35"
+)
+
+// Gutter starts each line of code that is quoted under a row, so that a reader of
+// rows, human or `-`, can tell the two apart.
+const Gutter = "  | "
+
+// Paint writes s, in colour if that is on.
+func (t *Text) Paint(colour Colour, s string) {
+	if t.Colour {
+		s = "\x1b[" + string(colour) + "m" + s + "\x1b[0m"
+	}
+	t.WriteString(s)
+}
+
+// Linef writes one formatted line.
+func (t *Text) Linef(format string, args ...any) {
+	fmt.Fprintf(t, format, args...)
+	t.WriteByte('\n')
+}
+
+// Block writes exact text, and ends its last line if the text does not.
+func (t *Text) Block(text string) {
+	t.WriteString(text)
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		t.WriteByte('\n')
+	}
+}
+
+// Quote writes code under a row, each line behind the Gutter.
+func (t *Text) Quote(code string) {
+	for line := range strings.Lines(code) {
+		t.Paint(Dim, Gutter)
+		t.WriteString(strings.TrimRight(line, "\r\n"))
+		t.WriteByte('\n')
+	}
+}
+
+// Location writes "file:line  name", leaving out the parts that p lacks.
+func (t *Text) Location(p *Place) { t.location(p, p.Line, 0) }
+
+func (t *Text) location(p *Place, first, last int) {
+	where := DisplayPath(p.File)
+	if first > 0 {
+		where += ":" + strconv.Itoa(first)
+	}
+	if last > 0 {
+		where += "-" + strconv.Itoa(last)
+	}
+	t.Paint(Magenta, where)
+	if p.Symbol != "" {
+		if where != "" {
+			t.WriteString("  ")
+		}
+		t.Paint(Bold, p.Symbol)
+	}
+}
+
+// Row writes a record's row, without its source and without a line ending. The marks
+// are words that follow the name, after "test" and the certainty.
+func (t *Text) Row(c *Code, marks ...string) {
+	if c.Depth != nil {
+		t.WriteString(strings.Repeat("  ", min(max(*c.Depth, 0), maxIndent)))
+	}
+	t.Location(&c.Place)
+	if t.Kinds && c.Type == TypeDefinition {
+		t.mark(Dim, c.Kind)
+	}
+	t.marks(c, marks...)
+	if t.Hints && c.Hint != "" {
+		t.Paint(Dim, " — "+c.Hint)
+	}
+}
+
+// maxIndent keeps a piped record with an absurd depth from exhausting memory.
+const maxIndent = 200
+
+func (t *Text) marks(c *Code, marks ...string) {
+	if c.Test {
+		t.mark(Green, "test")
+	}
+	if c.Relation == "implements" || c.Relation == "import" {
+		t.mark(Dim, c.Relation)
+	}
+	if c.Certainty != Exact {
+		t.mark(Yellow, c.Certainty)
+	}
+	for _, word := range marks {
+		t.mark(Dim, word)
+	}
+}
+
+func (t *Text) mark(colour Colour, word string) {
+	if word != "" {
+		t.WriteString("  ")
+		t.Paint(colour, word)
+	}
+}
+
+// Listed reports whether the record's text is a run of whole lines, from StartLine on,
+// that is printed exactly, under a "file:start-end  name" line.
+func (c *Code) Listed() bool {
+	return (c.Type == TypeSource || c.Type == TypeDefinition) && c.StartLine > 0 && c.Source() != ""
+}
+
+// Render writes a row. Source and a definition with text become a header and the exact
+// bytes; a one-line match follows its row on the same line; other text is quoted below.
+func (c *Code) Render(t *Text) {
+	text := c.Source()
+	switch line := strings.TrimSpace(text); {
+	case c.Listed():
+		t.location(&c.Place, c.StartLine, c.StartLine+CountLines(text)-1)
+		if c.Certainty != Exact {
+			t.mark(Yellow, c.Certainty)
+		}
+		if c.Handle != "" {
+			t.mark(Dim, "handle "+c.Handle)
+		}
+		t.WriteByte('\n')
+		t.Block(text)
+	case c.Type == TypeMatch && line != "" && !strings.Contains(line, "\n"):
+		t.Location(&c.Place)
+		t.marks(c)
+		t.Quote(line)
+	default:
+		t.Row(c)
+		t.WriteByte('\n')
+		t.Quote(text)
+	}
+}
+
+// CountLines counts the lines of text, an unfinished last one included.
+func CountLines(text string) int {
+	n := strings.Count(text, "\n")
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		n++
+	}
+	return n
+}
+
+// DisplayPath is a path as rows show it: itself, or in Go's double quotes when it
+// holds a control character that would break the row or drive the terminal.
+func DisplayPath(path string) string {
+	if strings.ContainsFunc(path, unicode.IsControl) {
+		return strconv.Quote(path)
+	}
+	return path
+}
+
+// ShellQuote makes word safe to paste into a shell, for the commands that messages suggest.
+func ShellQuote(word string) string {
+	special := func(r rune) bool {
+		return r == utf8.RuneError || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:@%+,", r)
+	}
+	if word != "" && !strings.ContainsFunc(word, special) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// Count writes a number with its noun: "1 line", "2 lines".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+		return "1 " + noun
+	case strings.HasSuffix(noun, "ch") || strings.HasSuffix(noun, "s"):
+		return strconv.Itoa(n) + " " + noun + "es"
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}

@@ -1,0 +1,39 @@
+package schema
+
+import "strings"
+
+const (
+	trailerStart   = "… "
+	trailerCommand = " — greppy expand "
+)
+
+// Trailer is the line, without its ending, that stands for something left out:
+//
+//	… 37 more in a.go (20), b.go (17) — greppy expand 5d41402abc
+func Trailer(what, id string) string { return trailerStart + what + trailerCommand + id }
+
+// ParseTrailer returns the id in a line that Trailer made, however it is indented.
+func ParseTrailer(line string) (id string, ok bool) {
+	line = strings.TrimSpace(line)
+	at := strings.LastIndex(line, trailerCommand)
+	if at < 0 || !strings.HasPrefix(line, trailerStart) {
+		return "", false
+	}
+	id = line[at+len(trailerCommand):]
+	return id, id != "" && !strings.ContainsAny(id, " \t\"'`")
+}
+
+// FindTrailer returns the id of the first trailer in text. Text that holds one, at its
+// end or as a fold of read-smart, is not the whole of what it shows, and must not be
+// written into a file.
+func FindTrailer(text string) (id string, ok bool) {
+	if !strings.Contains(text, trailerCommand) {
+		return "", false
+	}
+	for line := range strings.Lines(text) {
+		if id, ok := ParseTrailer(line); ok {
+			return id, true
+		}
+	}
+	return "", false
+}
