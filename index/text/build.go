@@ -1,0 +1,226 @@
+package text
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math"
+	"math/bits"
+	"path/filepath"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+	"golang.org/x/sys/unix"
+
+	"greppy/index/flat"
+	"greppy/index/home"
+	"greppy/index/text/lines"
+	"greppy/index/text/literal"
+	"greppy/index/text/ordered"
+	"greppy/index/text/regex"
+	"greppy/index/walk"
+	"greppy/schema/limits"
+)
+
+const (
+	// With a list for this much source, the table is a small part of the index.
+	bytesPerList = 512
+	minLists     = 64
+	// Beyond this the table costs a query more to check than it saves.
+	maxLists = 1 << 16
+	// filesPerTask is how many files a worker reads before it hands over the result.
+	filesPerTask = 16
+)
+
+// Job is the build of the text index in a root's cache directory.
+func Job(dir string) home.Job { return home.Job{Dir: dir, Name: "text"} }
+
+// Stale reports whether root has no sound text index, or one that too much of
+// the current tree has moved away from.
+func Stale(root string, tree *walk.Tree) bool {
+	x, err := Open(root)
+	if err != nil {
+		return true
+	}
+	defer x.Close()
+	// Opening a file costs about as much as searching this much of it.
+	const openCost = 16 << 10
+	var all, changed int64
+	for id, known := range x.positions(tree) {
+		cost := openCost + min(tree.Stamp(id).Size, limits.TrigramFileBytes)
+		if all += cost; known < 0 {
+			changed += cost
+		}
+	}
+	return changed*limits.StaleTextShare > all
+}
+
+// positions returns the index's id for each file of a current tree, or -1 for a
+// file that is new or may have changed.
+func (x *Index) positions(tree *walk.Tree) []int {
+	ids := make([]int, tree.Len())
+	old := 0
+	for id := range ids {
+		path := tree.Path(id)
+		for old < x.tree.Len() && x.tree.Path(old) < path {
+			old++
+		}
+		ids[id] = -1
+		if old < x.tree.Len() && x.tree.Path(old) == path && x.tree.Stamp(old) == tree.Stamp(id) && !x.tree.Racy(old) {
+			ids[id] = old
+		}
+	}
+	return ids
+}
+
+// Update builds the text index of root from its current tree if it is Stale.
+// If another process is building it, Update waits for that one.
+func Update(root string, tree *walk.Tree) error {
+	dir, err := home.Cache.ForRoot(root)
+	if err != nil {
+		return err
+	}
+	run, err := Job(dir).Begin()
+	if err != nil {
+		return err
+	}
+	defer run.End()
+	if !Stale(root, tree) {
+		return nil
+	}
+	return publish(filepath.Join(dir, fileName), tree, invert(root, tree, run))
+}
+
+// A posting is a list being written.
+type posting struct {
+	code    []byte
+	pending uint64
+	have    uint32 // bits in pending
+	next    uint32 // one more than the last id
+}
+
+func (p *posting) add(id uint32) {
+	gap := id + 1 - p.next
+	width := uint32(bits.Len32(gap)) - 1
+	p.next = id + 1
+	if p.have+2*width+1 > 64 {
+		p.drain(8)
+	}
+	p.pending |= (uint64(gap&^(1<<width))<<1 | 1) << (p.have + width)
+	p.have += 2*width + 1
+}
+
+// drain moves bytes out of pending while it has at least that many bits.
+func (p *posting) drain(least uint32) {
+	for ; p.have >= least; p.have -= min(8, p.have) {
+		p.code, p.pending = append(p.code, byte(p.pending)), p.pending>>8
+	}
+}
+
+func invert(root string, tree *walk.Tree, run *home.Run) []posting {
+	var size int64
+	for id := range tree.Len() {
+		size += min(tree.Stamp(id).Size, limits.TrigramFileBytes)
+	}
+	count := int(min(max(size/bytesPerList, minLists), maxLists))
+	postings := make([]posting, firstTrigramList+count)
+	ids := make([]int, tree.Len())
+	for id := range ids {
+		ids[id] = id
+	}
+	worker := func() func([]int, func([]uint32) bool) {
+		e := extractor{seen: make([]byte, len(postings))}
+		return func(task []int, send func([]uint32) bool) {
+			for _, id := range task {
+				send(e.lists(filepath.Join(root, tree.Path(id)), tree.Stamp(id).Size))
+			}
+		}
+	}
+	var id uint32
+	for lists := range ordered.Map(slices.Chunk(ids, filesPerTask), 0, filesPerTask, worker) {
+		for _, list := range lists {
+			postings[list].add(id)
+		}
+		id++
+		run.Report(int64(id), int64(len(ids)))
+	}
+	return postings
+}
+
+type extractor struct {
+	text []byte
+	seen []byte // 1 for each list that the file belongs in
+}
+
+// lists returns the lists that a file belongs in, in ascending order.
+func (e *extractor) lists(path string, size int64) []uint32 {
+	// ripgrep searches UTF-16 as UTF-8, and grep as it is.
+	if size > limits.TrigramFileBytes || !e.read(path, int(size)) || lines.IsUTF16(e.text) {
+		return []uint32{unindexedList}
+	}
+	for _, r := range regex.Lookalikes {
+		if bytes.ContainsRune(e.text, r) {
+			e.seen[lookalikeList] = 1
+		}
+	}
+	seen, count := e.seen, len(e.seen)-firstTrigramList
+	lower := lowerTable()
+	for line := range bytes.SplitSeq(e.text, []byte{'\n'}) {
+		if len(line) < 3 {
+			continue
+		}
+		trigram := uint32(lower[line[0]])<<8 | uint32(lower[line[1]])
+		for _, b := range line[2:] {
+			trigram = (trigram<<8 | uint32(lower[b])) & 0xffffff
+			seen[listOf(trigram, count)] = 1
+		}
+	}
+	lists := make([]uint32, 0, bytes.Count(seen, []byte{1}))
+	for i, word := range flat.Records[uint64](seen) {
+		for ; word != 0; word &= word - 1 {
+			lists = append(lists, uint32(i*8+bits.TrailingZeros64(word)/8))
+		}
+	}
+	for i := len(seen) &^ 7; i < len(seen); i++ {
+		if seen[i] != 0 {
+			lists = append(lists, uint32(i))
+		}
+	}
+	clear(seen)
+	return lists
+}
+
+func lowerTable() (table [256]byte) {
+	for b := range table {
+		table[b] = literal.Lower(byte(b))
+	}
+	return table
+}
+
+// read reports whether the file could be read, and has the size of its stamp.
+func (e *extractor) read(path string, size int) bool {
+	f, err := lines.Open(path, unix.O_NONBLOCK|unix.O_NOFOLLOW)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	e.text = slices.Grow(e.text[:0], size+1)[:size+1]
+	n, err := io.ReadFull(f, e.text)
+	e.text = e.text[:n]
+	return n == size && (errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF))
+}
+
+func publish(path string, tree *walk.Tree, postings []posting) error {
+	buckets := make([]bucket, len(postings))
+	var code []byte
+	for i := range postings {
+		p := &postings[i]
+		p.drain(1)
+		if code = append(code, p.code...); len(code) > math.MaxUint32 {
+			return errors.New("the repository is too large for a text index")
+		}
+		buckets[i] = bucket{uint32(len(code)), uint32(xxh3.Hash(p.code))}
+		p.code = nil
+	}
+	return home.WriteFile(path, slices.Concat(tree.Bytes(), flat.Frame(indexTag, flat.Bytes(buckets)), code))
+}

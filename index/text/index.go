@@ -1,0 +1,220 @@
+// Package text searches the bytes of a repository's files, with a trigram index
+// to rule out the files that cannot match.
+//
+// The index is one file, published by rename:
+//
+//	tree      the walk.Tree that it was built from; positions in it are file ids
+//	frame     a flat frame whose one section has a bucket record for each list
+//	postings  the lists, one after another
+//
+// Trigrams are taken within lines with ASCII letters in lower case, and hashed to
+// a number of lists that suits the repository's size. Two lists are special: the
+// files that were not indexed, and those with a letter that folds to ASCII. A list
+// is the gaps between ascending file ids in Elias gamma code, low bit first. Each
+// has its own checksum, so a query reads and checks only the lists that it needs.
+//
+// The index is never updated. A file whose stamp differs from the tree's is simply
+// read, and Update builds a new index once there are many of those.
+package text
+
+import (
+	"io/fs"
+	"math/bits"
+	"os"
+	"path/filepath"
+
+	"github.com/zeebo/xxh3"
+
+	"greppy/index/flat"
+	"greppy/index/home"
+	"greppy/index/text/literal"
+	"greppy/index/text/regex"
+	"greppy/index/walk"
+)
+
+const (
+	fileName = "text"
+	indexTag = "greppy text 1"
+)
+
+// The special lists come before those of the trigrams.
+const (
+	unindexedList = iota
+	lookalikeList
+	firstTrigramList
+)
+
+// A bucket says where a list ends in the postings, which is where the next starts.
+type bucket struct{ end, checksum uint32 }
+
+// An Index is an open text index.
+type Index struct {
+	root     string
+	data     []byte
+	tree     *walk.Tree
+	buckets  []bucket
+	postings []byte
+	path     string
+}
+
+// Open returns the text index of root as it was last built. The error is
+// fs.ErrNotExist if there is none. It builds nothing.
+func Open(root string) (*Index, error) {
+	dir, ok := home.Cache.Existing(root)
+	if !ok {
+		return nil, fs.ErrNotExist
+	}
+	x := &Index{root: root, path: filepath.Join(dir, fileName)}
+	var err error
+	if x.data, err = home.Map(x.path); err != nil {
+		return nil, err
+	}
+	if err := x.decode(); err != nil {
+		x.Close()
+		return nil, err
+	}
+	return x, nil
+}
+
+func (x *Index) decode() (err error) {
+	if x.tree, err = walk.Decode(x.data); err != nil {
+		return err
+	}
+	sections, postings, err := flat.Open(x.data[len(x.tree.Bytes()):], indexTag, 1)
+	if err != nil {
+		return err
+	}
+	x.buckets, x.postings = flat.Records[bucket](sections[0]), postings
+	if len(x.buckets) <= firstTrigramList || int(x.buckets[len(x.buckets)-1].end) != len(postings) {
+		return flat.ErrDamaged
+	}
+	return nil
+}
+
+// Close releases the index. Nothing that came from it may be used afterwards.
+func (x *Index) Close() { home.Unmap(x.data) }
+
+// Size is the size of the index in bytes.
+func (x *Index) Size() int64 { return int64(len(x.data)) }
+
+// Files is the number of files that the index was built from.
+func (x *Index) Files() int { return x.tree.Len() }
+
+// listOf returns which of count trigram lists a trigram belongs to.
+func listOf(trigram uint32, count int) int {
+	return firstTrigramList + int(uint64(trigram*0x9e3779b1)*uint64(count)>>32)
+}
+
+// A fileSet has a bit for each file id.
+type fileSet []uint64
+
+func (s fileSet) has(id int) bool { return s[id/64]&(1<<(id%64)) != 0 }
+
+func (s fileSet) keep(other fileSet) {
+	for i := range s {
+		s[i] &= other[i]
+	}
+}
+
+func (s fileSet) add(other fileSet) {
+	for i := range s {
+		s[i] |= other[i]
+	}
+}
+
+func (x *Index) noFiles() fileSet { return make(fileSet, x.tree.Len()/64+1) }
+
+func (x *Index) allFiles() fileSet {
+	s := x.noFiles()
+	for i := range s {
+		s[i] = ^uint64(0)
+	}
+	return s
+}
+
+// list decodes one list. A damaged one says nothing, so it is all files, and the
+// index is removed for the next Update to build again.
+func (x *Index) list(i int) fileSet {
+	var start uint32
+	if i > 0 {
+		start = x.buckets[i-1].end
+	}
+	data := x.postings[start:x.buckets[i].end]
+	if uint32(xxh3.Hash(data)) != x.buckets[i].checksum {
+		_ = os.Remove(x.path) // if it stays, the damage is only found again
+		return x.allFiles()
+	}
+	set := x.noFiles()
+	var window uint64
+	for id, have := -1, 0; ; {
+		for ; have <= 56 && len(data) > 0; have, data = have+8, data[1:] {
+			window |= uint64(data[0]) << have
+		}
+		if window == 0 {
+			return set
+		}
+		width := bits.TrailingZeros64(window)
+		id += 1<<width | int(window>>(width+1))&(1<<width-1)
+		window, have = window>>(2*width+1), have-(2*width+1)
+		set[id/64] |= 1 << (id % 64)
+	}
+}
+
+// trigrams returns those that a text must have to hold the literal.
+func trigrams(l regex.Literal) []uint32 {
+	var out []uint32
+	var trigram uint32
+	for i, run := 0, 0; i < len(l.Text); i++ {
+		trigram = (trigram<<8 | uint32(literal.Lower(l.Text[i]))) & 0xffffff
+		if run++; l.Text[i] == '\n' {
+			run = 0
+		} else if run >= 3 {
+			out = append(out, trigram)
+		}
+	}
+	return out
+}
+
+// Selects reports whether an index could rule out any file for a pattern.
+func Selects(needs regex.Needs) bool { return len(plan(needs)) > 0 }
+
+// plan returns, for each choice that trigrams can test, those of each of its literals.
+func plan(needs regex.Needs) [][][]uint32 {
+	var all [][][]uint32
+choices:
+	for _, choice := range needs.Choices {
+		var either [][]uint32
+		for _, l := range choice {
+			if either = append(either, trigrams(l)); either[len(either)-1] == nil {
+				continue choices
+			}
+		}
+		all = append(all, either)
+	}
+	return all
+}
+
+// candidates returns the files that could match when the index was built.
+func (x *Index) candidates(needs regex.Needs) fileSet {
+	lists := map[uint32]fileSet{}
+	result := x.allFiles()
+	for _, choice := range plan(needs) {
+		either := x.noFiles()
+		for _, trigrams := range choice {
+			holders := x.allFiles()
+			for _, t := range trigrams {
+				if lists[t] == nil {
+					lists[t] = x.list(listOf(t, len(x.buckets)-firstTrigramList))
+				}
+				holders.keep(lists[t])
+			}
+			either.add(holders)
+		}
+		result.keep(either)
+	}
+	result.add(x.list(unindexedList))
+	if needs.Lookalikes != nil {
+		result.add(x.list(lookalikeList))
+	}
+	return result
+}

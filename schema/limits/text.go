@@ -1,0 +1,15 @@
+package limits
+
+// Text search.
+const (
+	// TrigramFileBytes is the size of the largest file in the text index. A larger one is always read.
+	TrigramFileBytes = 32 << 20
+	// StaleTextShare is the part of a repository, as one in so many, that may
+	// have changed before its text index is built again.
+	StaleTextShare = 20
+	// HeldOutputBytes is the most output that an indexed grep holds back while it
+	// may still have to leave the answer to the real tool.
+	HeldOutputBytes = 8 << 20
+	// MatchWindowBytes is how much of a long line search-pattern shows around a match.
+	MatchWindowBytes = 240
+)
