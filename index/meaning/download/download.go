@@ -70,6 +70,9 @@ func (c *Client) Fetch(ctx context.Context, release model.Release, folder string
 }
 
 func (c *Client) fetchFile(ctx context.Context, address, path string, file model.File, progress func(int64)) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
 	part, err := os.OpenFile(path+partSuffix, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err

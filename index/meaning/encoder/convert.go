@@ -10,18 +10,26 @@ import (
 	"path/filepath"
 
 	"greppy/index/flat"
+	"greppy/index/meaning/bpe"
 	"greppy/index/meaning/kernel"
 	"greppy/index/meaning/wordpiece"
 )
 
-// The files of a model folder. The last two are optional.
+// The files of a model folder.
 const (
-	ConfigFile     = "config.json"
-	VocabularyFile = "vocab.txt"
-	WeightsFile    = "model.safetensors"
-	PoolingFile    = "1_Pooling/config.json"
-	TokenizerFile  = "tokenizer_config.json"
+	configFile    = "config.json"
+	weightsFile   = "model.safetensors"
+	piecesFile    = "vocab.txt"  // of BERT
+	pairsFile     = "vocab.json" // of RoBERTa, as is the next
+	mergesFile    = "merges.txt"
+	poolingFile   = "1_Pooling/config.json" // optional, as is the next
+	tokenizerFile = "tokenizer_config.json"
 )
+
+// Files lists what Convert may read in a folder.
+func Files() []string {
+	return []string{configFile, weightsFile, piecesFile, pairsFile, mergesFile, poolingFile, tokenizerFile}
+}
 
 // config gathers the fields that matter from a folder's JSON files.
 type config struct {
@@ -34,17 +42,28 @@ type config struct {
 	Layers       uint8   `json:"num_hidden_layers"`
 	Positions    uint16  `json:"max_position_embeddings"`
 	Types        uint8   `json:"type_vocab_size"`
+	Padding      uint8   `json:"pad_token_id"`
 	Words        int32   `json:"vocab_size"`
 	Epsilon      float32 `json:"layer_norm_eps"`
 	PoolFirst    bool    `json:"pooling_mode_cls_token"`
 	LowerCase    bool    `json:"do_lower_case"`
 }
 
+func (c config) roberta() bool { return c.ModelType == "roberta" }
+
+// firstPosition is where counting starts: RoBERTa keeps the positions up to its padding token's id free.
+func (c config) firstPosition() int {
+	if c.roberta() {
+		return int(c.Padding) + 1
+	}
+	return 0
+}
+
 func readConfig(folder string) (config, error) {
 	c := config{PositionType: "absolute", Types: 2, Epsilon: 1e-12, LowerCase: true}
-	for _, name := range []string{ConfigFile, PoolingFile, TokenizerFile} {
+	for _, name := range []string{configFile, poolingFile, tokenizerFile} {
 		text, err := os.ReadFile(filepath.Join(folder, name))
-		if name != ConfigFile && errors.Is(err, fs.ErrNotExist) {
+		if name != configFile && errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {
 			return c, err
@@ -54,13 +73,36 @@ func readConfig(folder string) (config, error) {
 		}
 	}
 	switch {
-	case c.ModelType != "bert" || c.Activation != "gelu" || c.PositionType != "absolute" || !c.LowerCase:
-		return c, errors.New("not an uncased BERT model with GELU and absolute positions")
-	case min(c.Hidden, c.Inner, uint16(c.Heads), uint16(c.Types)) == 0 || c.Positions < 2 ||
+	case !c.roberta() && (c.ModelType != "bert" || !c.LowerCase) || c.Activation != "gelu" || c.PositionType != "absolute":
+		return c, errors.New("not a RoBERTa or uncased BERT model with GELU and absolute positions")
+	case min(c.Hidden, c.Inner, uint16(c.Heads), uint16(c.Types)) == 0 || int(c.Positions) < c.firstPosition()+2 ||
 		c.Hidden%kernel.Span != 0 || c.Inner%kernel.Span != 0 || c.Hidden%(uint16(c.Heads)*kernel.Lanes) != 0:
 		return c, fmt.Errorf("the layers' widths must be multiples of %d, and the heads' of %d", kernel.Span, kernel.Lanes)
 	}
 	return c, nil
+}
+
+func readVocabulary(folder string, c config) ([]byte, error) {
+	if c.roberta() {
+		pairs, err := os.ReadFile(filepath.Join(folder, pairsFile))
+		if err != nil {
+			return nil, err
+		}
+		merges, err := os.ReadFile(filepath.Join(folder, mergesFile))
+		if err != nil {
+			return nil, err
+		}
+		return bpe.Compile(pairs, merges, int(c.Words))
+	}
+	pieces, err := os.ReadFile(filepath.Join(folder, piecesFile))
+	if err != nil {
+		return nil, err
+	}
+	tokenizer, err := wordpiece.New(string(pieces))
+	if err == nil && tokenizer.Size() > int(c.Words) {
+		err = fmt.Errorf("%s has more than the model's %d words", piecesFile, c.Words)
+	}
+	return pieces, err
 }
 
 // Convert reads a model folder in the Hugging Face layout, and returns what Load takes.
@@ -69,32 +111,27 @@ func Convert(folder string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	vocabulary, err := os.ReadFile(filepath.Join(folder, VocabularyFile))
+	vocabulary, err := readVocabulary(folder, c)
 	if err != nil {
 		return nil, err
 	}
-	if tokenizer, err := wordpiece.New(string(vocabulary)); err != nil {
-		return nil, err
-	} else if tokenizer.Size() > int(c.Words) {
-		return nil, fmt.Errorf("%s has more than the model's %d words", VocabularyFile, c.Words)
-	}
-	file, err := os.ReadFile(filepath.Join(folder, WeightsFile))
+	file, err := os.ReadFile(filepath.Join(folder, weightsFile))
 	if err != nil {
 		return nil, err
 	}
 	var w *weights
-	t, err := parseTensors(file)
+	t, err := parseTensors(file, c.ModelType+".")
 	if err == nil {
 		w, err = t.weights(c), t.err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", WeightsFile, err)
+		return nil, fmt.Errorf("%s: %w", weightsFile, err)
 	}
 	w.vocabulary = flat.Records[int8](vocabulary)
 	return w.pack(shape{
 		Hidden: int32(c.Hidden), Inner: int32(c.Inner), Heads: int32(c.Heads), Layers: int32(c.Layers),
-		Positions: int32(c.Positions), Words: c.Words, VocabularyBytes: int32(len(vocabulary)),
-		Epsilon: c.Epsilon, PoolFirst: c.PoolFirst,
+		Positions: int32(len(w.positions)) / int32(c.Hidden), Words: c.Words, VocabularyBytes: int32(len(vocabulary)),
+		Epsilon: c.Epsilon, BytePairs: c.roberta(), PoolFirst: c.PoolFirst,
 	})
 }
 
@@ -113,6 +150,7 @@ func (t *tensors) weights(c config) *weights {
 	for i := range w.wordScales {
 		w.wordScales[i] = kernel.Symmetric(w.words[i*hidden:], words[i*hidden:][:hidden])
 	}
+	w.positions = w.positions[c.firstPosition()*hidden:]
 	for i := range w.positions {
 		w.positions[i] += types[i%hidden]
 	}

@@ -1,4 +1,4 @@
-// Package encoder runs a BERT sentence encoder on the CPU. Convert turns a
+// Package encoder runs a BERT or RoBERTa sentence encoder on the CPU. Convert turns a
 // model folder into one file of 8-bit weights, once; Load uses that file in place.
 package encoder
 
@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"greppy/index/meaning/kernel"
-	"greppy/index/meaning/wordpiece"
 )
 
 // BatchTokens is how many tokens a call of Embed should have: enough to pay for
@@ -21,8 +20,10 @@ type Model struct {
 
 	shape
 	weights
-	tokenizer *wordpiece.Tokenizer
-	scratch   sync.Pool
+	tokenizer interface {
+		Encode(text string, limit int) []int32
+	}
+	scratch sync.Pool
 }
 
 // scratch is the memory of one forward pass, a row for each token.

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 
 	"greppy/index/flat"
+	"greppy/index/meaning/bpe"
 	"greppy/index/meaning/kernel"
 	"greppy/index/meaning/wordpiece"
 )
@@ -25,6 +26,7 @@ type shape struct {
 	Positions, Words             int32
 	VocabularyBytes              int32
 	Epsilon                      float32
+	BytePairs                    bool // the vocabulary is a table of package bpe, not a list of word pieces
 	PoolFirst                    bool // the opening token stands for the text, not the mean of all
 }
 
@@ -108,6 +110,10 @@ func Load(packed []byte) (*Model, error) {
 	m.visit(m.shape,
 		func(array *[]int8, n int) { *array = flat.Records[int8](next(n)) },
 		func(array *[]float32, n int) { *array = flat.Records[float32](next(4 * n)) })
+	if m.BytePairs {
+		m.tokenizer = bpe.New(flat.Bytes(m.vocabulary))
+		return m, nil
+	}
 	m.tokenizer, err = wordpiece.New(flat.String(flat.Bytes(m.vocabulary)))
 	return m, err
 }

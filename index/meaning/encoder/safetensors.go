@@ -15,6 +15,7 @@ import (
 type tensors struct {
 	header map[string]tensor
 	data   []byte
+	prefix string // of the names, in a model that was saved with a head
 	err    error
 }
 
@@ -24,12 +25,12 @@ type tensor struct {
 	Offsets [2]int `json:"data_offsets"`
 }
 
-func parseTensors(file []byte) (*tensors, error) {
+func parseTensors(file []byte, prefix string) (*tensors, error) {
 	if len(file) < 8 || binary.LittleEndian.Uint64(file) > uint64(len(file)-8) {
 		return nil, errors.New("not a safetensors file")
 	}
 	end := 8 + binary.LittleEndian.Uint64(file)
-	t := &tensors{data: file[end:]}
+	t := &tensors{data: file[end:], prefix: prefix}
 	return t, json.Unmarshal(file[8:end], &t.header)
 }
 
@@ -37,7 +38,7 @@ func parseTensors(file []byte) (*tensors, error) {
 func (t *tensors) floats(name string, shape ...int) []float32 {
 	entry, ok := t.header[name]
 	if !ok {
-		entry, ok = t.header["bert."+name]
+		entry, ok = t.header[t.prefix+name]
 	}
 	count := 1
 	for _, n := range shape {

@@ -66,11 +66,9 @@ func Choose() (*Model, error) {
 		return nil, fmt.Errorf("%s=%s is not a folder, %s, or one of %s", Env, name, Off, strings.Join(names, ", "))
 	}
 	identity := folder
-	for _, file := range []string{encoder.ConfigFile, encoder.VocabularyFile, encoder.WeightsFile, encoder.PoolingFile} {
+	for _, file := range encoder.Files() {
 		if info, err := os.Stat(filepath.Join(folder, file)); err == nil {
 			identity += fmt.Sprintln(file, info.Size(), info.ModTime().UnixNano())
-		} else if file != encoder.PoolingFile {
-			return nil, fmt.Errorf("%s=%s has no %s", Env, name, file)
 		}
 	}
 	return &Model{Release: Release{Name: folder}, ID: fmt.Sprintf("folder-%016x", xxh3.HashString(identity)), folder: folder}, nil
