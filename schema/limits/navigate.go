@@ -12,4 +12,6 @@ const (
 	HintBytes = 140
 	// SignatureBytes is where a signature is cut.
 	SignatureBytes = 400
+	// SurveyManifests is how many manifests where-am-i takes commands from.
+	SurveyManifests = 4
 )
