@@ -1,0 +1,189 @@
+package journal
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"greppy/index/diff"
+)
+
+// The journal of a repository is the directory "journal" in its state directory:
+//
+//	lock              held, with flock, for the whole of a transaction
+//	pending           the entry of a transaction that is being written, or was interrupted
+//	SERIAL-TIME-ID    a finished entry: ten digits that count up, Unix seconds, and the id on the receipt
+//
+// An entry is one line of JSON, an Entry, followed by one checksummed zstd frame. The frame holds, for each of the
+// entry's files in order, the earlier content and then the new; their sizes are in the JSON. A move is two files: one
+// deleted, and one created with "from". Modes are Go's fs.FileMode. Paths are Go string literals inside the JSON
+// strings, because a path need not be UTF-8.
+const (
+	// Format is the version of that layout. An entry of another version is never interpreted or removed.
+	Format = 1
+
+	dirName     = "journal"
+	lockName    = "lock"
+	pendingName = "pending"
+)
+
+// Entry describes one transaction.
+type Entry struct {
+	Format int       `json:"format"`
+	ID     string    `json:"id"`
+	Time   time.Time `json:"time"`
+	// Verb is the command that made it.
+	Verb string `json:"verb"`
+	// Undoes is the id of the entry that this one reversed.
+	Undoes string `json:"undoes,omitempty"`
+	// Dirs were created for it, outermost first.
+	Dirs  []quoted    `json:"dirs,omitempty"`
+	Files []fileEntry `json:"files"`
+	// Undone is set while a later entry reverses this one.
+	Undone bool `json:"-"`
+
+	name    string
+	changes []Change // parallel to Files, once the contents are read
+}
+
+type fileEntry struct {
+	Path    quoted   `json:"path"`
+	From    quoted   `json:"from,omitempty"`
+	Before  *image   `json:"before"`
+	After   *image   `json:"after"`
+	Spans   [][4]int `json:"spans,omitempty"`
+	InPlace bool     `json:"in_place,omitempty"`
+}
+
+type image struct {
+	Size uint        `json:"size"`
+	Mode fs.FileMode `json:"mode"`
+}
+
+type quoted string
+
+func (q quoted) MarshalText() ([]byte, error) { return strconv.AppendQuote(nil, string(q)), nil }
+
+func (q *quoted) UnmarshalText(text []byte) error {
+	plain, err := strconv.Unquote(string(text))
+	*q = quoted(plain)
+	return err
+}
+
+func describe(c Change) fileEntry {
+	imageOf := func(s State) *image {
+		if !s.Exists {
+			return nil
+		}
+		return &image{Size: uint(len(s.Data)), Mode: s.Mode}
+	}
+	f := fileEntry{Path: quoted(c.Path), From: quoted(c.From), Before: imageOf(c.Before), After: imageOf(c.After)}
+	for _, s := range c.Spans {
+		f.Spans = append(f.Spans, [4]int{s.Start, s.End, s.NewStart, s.NewEnd})
+	}
+	return f
+}
+
+func (e *Entry) encode() ([]byte, error) {
+	head, err := json.Marshal(e)
+	if err != nil {
+		return nil, err
+	}
+	var contents []byte
+	for _, c := range e.changes {
+		contents = append(append(contents, c.Before.Data...), c.After.Data...)
+	}
+	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+		zstd.WithLowerEncoderMem(true), zstd.WithWindowSize(1<<20))
+	if err != nil {
+		return nil, err
+	}
+	return encoder.EncodeAll(contents, append(head, '\n')), nil
+}
+
+var errDamaged = errors.New("is damaged")
+
+// readEntry reads an entry's description and, if asked, the contents too.
+func readEntry(name string, contents bool) (*Entry, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	reader := bufio.NewReader(file)
+	head, err := reader.ReadBytes('\n')
+	e := &Entry{name: name}
+	err = errors.Join(err, json.Unmarshal(head, e))
+	if e.Format > Format {
+		return nil, fmt.Errorf("the journal entry %s has format %d, which needs a newer greppy", name, e.Format)
+	}
+	if err == nil && contents {
+		err = e.readContents(reader)
+	}
+	if err != nil || e.Format != Format {
+		return nil, fmt.Errorf("the journal entry %s %w", name, errDamaged)
+	}
+	return e, nil
+}
+
+func (e *Entry) readContents(reader io.Reader) error {
+	decoder, err := zstd.NewReader(reader, zstd.WithDecoderConcurrency(1))
+	if err != nil {
+		return err
+	}
+	defer decoder.Close()
+	data, err := io.ReadAll(decoder)
+	rest := string(data)
+	take := func(i *image) (s State) {
+		if i != nil && i.Size > uint(len(rest)) {
+			err = errDamaged
+		} else if i != nil {
+			s, rest = State{Exists: true, Data: rest[:i.Size], Mode: i.Mode}, rest[i.Size:]
+		}
+		return s
+	}
+	for _, f := range e.Files {
+		c := Change{Path: string(f.Path), From: string(f.From), Before: take(f.Before), After: take(f.After)}
+		for _, s := range f.Spans {
+			c.Spans = append(c.Spans, diff.Span{Start: s[0], End: s[1], NewStart: s[2], NewEnd: s[3]})
+		}
+		if !spansExplain(c) {
+			return errDamaged
+		}
+		e.changes = append(e.changes, c)
+	}
+	if rest != "" {
+		return errDamaged
+	}
+	return err
+}
+
+// spansExplain reports whether the spans are in order, and cover every difference between the two contents.
+func spansExplain(c Change) bool {
+	before, after, i, j := c.Before.Data, c.After.Data, 0, 0
+	for _, s := range c.Spans {
+		if s.Start < i || s.End < s.Start || s.End > len(before) || s.NewStart < j || s.NewEnd < s.NewStart || s.NewEnd > len(after) ||
+			before[i:s.Start] != after[j:s.NewStart] {
+			return false
+		}
+		i, j = s.End, s.NewEnd
+	}
+	return len(c.Spans) == 0 || before[i:] == after[j:]
+}
+
+// Changes reads what the entry did.
+func (e *Entry) Changes() ([]Change, error) {
+	whole, err := readEntry(e.name, true)
+	if err != nil {
+		return nil, err
+	}
+	return joinMoves(whole.changes), nil
+}

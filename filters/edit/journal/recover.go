@@ -1,0 +1,196 @@
+package journal
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+
+	"greppy/index/home"
+)
+
+// Recover finishes or rolls back a transaction that was interrupted under root, and returns a line for the user if
+// there was one. If a transaction is being written, it waits for it. Otherwise it costs a few system calls, and
+// creates no journal.
+func Recover(root string) (notice string, err error) {
+	state, ok := home.State.Existing(root)
+	if !ok {
+		return "", nil
+	}
+	if _, err := os.Lstat(path.Join(state, dirName, pendingName)); err != nil {
+		return "", unlessMissing(err)
+	}
+	tx, err := Begin(root)
+	if err != nil {
+		return "", err
+	}
+	tx.Close()
+	return tx.Recovered, nil
+}
+
+// progress is how far a transaction got with one file.
+type progress int
+
+const (
+	untouched progress = iota
+	torn               // cut off while being written in place
+	written
+	foreign // changed by someone else, and never to be overwritten
+)
+
+func (tx *Tx) recover() (string, error) {
+	e, err := readEntry(tx.pendingPath(), true)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", nil
+	case errors.Is(err, errDamaged):
+		// Keeping it in place would block every later edit.
+		aside := tx.pendingPath() + ".damaged"
+		return "the record of an interrupted edit is damaged, so check your files; it is kept as " + aside, os.Rename(tx.pendingPath(), aside)
+	case err != nil:
+		return "", err
+	}
+	states := tx.survey(e)
+	forward := tx.mustFinish(e, states)
+	notice := fmt.Sprintf("rolled back the interrupted edit %s (%s)", e.ID, e.Verb)
+	if forward {
+		notice = fmt.Sprintf("finished the interrupted edit %s (%s)", e.ID, e.Verb)
+	}
+	var kept []string
+	for i, state := range states {
+		if state == foreign {
+			kept = append(kept, e.changes[i].Path)
+		}
+	}
+	if len(kept) > 0 {
+		notice += "; left alone, because changed since: " + strings.Join(kept, ", ")
+	}
+	err = tx.settle(e, states, forward)
+	switch {
+	case err != nil:
+	case forward || len(kept) > 0:
+		// The entry may have the only copy of what a foreign file held.
+		var history []filed
+		if history, err = tx.listFiled(); err == nil {
+			err = tx.finish(e, history)
+		}
+	default:
+		err = do(func() error { return os.Remove(tx.pendingPath()) })
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot recover the interrupted edit %s: %w", e.ID, err)
+	}
+	return notice, nil
+}
+
+func (tx *Tx) survey(e *Entry) []progress {
+	states := make([]progress, len(e.changes))
+	for i, c := range e.changes {
+		now, err := load(tx.root, c.Path)
+		// Some file systems do not keep modes, so the mode counts only where nothing else tells the two apart.
+		holds := func(s State) bool {
+			return now == s || now.Exists && s.Exists && now.Data == s.Data && now.IsLink() == s.IsLink() &&
+				(c.Before.Data != c.After.Data || c.Before.Exists != c.After.Exists) && !e.Files[i].InPlace
+		}
+		switch {
+		case err != nil:
+			states[i] = foreign
+		case holds(c.Before):
+			states[i] = untouched
+		case holds(c.After):
+			states[i] = written
+		case e.Files[i].InPlace && now.Exists && !now.IsLink() && isMixture(now.Data, c.Before.Data, c.After.Data):
+			states[i] = torn
+		default:
+			states[i] = foreign
+		}
+	}
+	return states
+}
+
+// isMixture reports whether data could be left by writing one content over the other: every byte is from one of them.
+func isMixture(data, a, b string) bool {
+	if len(data) < min(len(a), len(b)) {
+		return false
+	}
+	for i := range len(data) {
+		if (i >= len(a) || data[i] != a[i]) && (i >= len(b) || data[i] != b[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// mustFinish picks the direction that leaves all or nothing. As a rule an edit that is not complete is rolled back.
+// But a file that was replaced and then changed by the user has the edit in it for good, so the rest must follow.
+func (tx *Tx) mustFinish(e *Entry, states []progress) bool {
+	anyWritten := slices.Contains(states, written)
+	incomplete := slices.Contains(states, untouched) || slices.Contains(states, torn)
+	// Files are staged in order, so one whose temporary file is gone while a later one's is there has been renamed.
+	laterStaged, keepsEdit := false, false
+	for i, state := range slices.Backward(states) {
+		if !e.staged(i) {
+			continue
+		}
+		_, err := tx.root.Lstat(e.temp(i))
+		switch {
+		case err == nil && state == foreign:
+			return false
+		case err == nil:
+			laterStaged = true
+		case state == foreign && (laterStaged || anyWritten):
+			keepsEdit = true
+		}
+	}
+	return keepsEdit || anyWritten && !incomplete
+}
+
+// settle brings every file but the foreign ones to its state before the edit, or after it. It can be repeated.
+func (tx *Tx) settle(e *Entry, states []progress, forward bool) error {
+	for i := range slices.Backward(e.changes) {
+		// Checking first matters on a read-only file system, where removing a missing file fails too.
+		if _, err := tx.root.Lstat(e.temp(i)); err != nil {
+			continue
+		}
+		if err := remove(tx.root, e.temp(i)); err != nil {
+			return err
+		}
+	}
+	for i, c := range e.changes {
+		want, arrived := c.Before, untouched
+		if forward {
+			want, arrived = c.After, written
+		}
+		if states[i] == arrived || states[i] == foreign {
+			continue
+		}
+		if err := tx.put(e, i, want); err != nil {
+			return fmt.Errorf("cannot write %s: %w", c.Path, cause(err))
+		}
+	}
+	if !forward {
+		for _, dir := range slices.Backward(e.Dirs) {
+			_ = syscall.Rmdir(path.Join(tx.rootPath, string(dir))) // it stays if the user has put something there
+		}
+	}
+	return syncDirs(tx.root, e.paths())
+}
+
+func (tx *Tx) put(e *Entry, i int, want State) error {
+	name := e.changes[i].Path
+	switch {
+	case !want.Exists:
+		return remove(tx.root, name)
+	case e.Files[i].InPlace:
+		return overwrite(tx.root, name, want)
+	}
+	return do(
+		func() error { return tx.root.MkdirAll(path.Dir(name), 0o777) },
+		func() error { return stage(tx.root, e.temp(i), name, want) },
+		func() error { return tx.root.Rename(e.temp(i), name) },
+	)
+}

@@ -1,0 +1,19 @@
+package limits
+
+import "time"
+
+// Limits of the edit verbs.
+const (
+	// EditedFileBytes is the size of the largest file that an edit reads, and so journals.
+	EditedFileBytes = 256 << 20
+	// UndoAge is how long an edit can be undone.
+	UndoAge = 30 * 24 * time.Hour
+	// UndoEdits is how many edits a repository's journal keeps.
+	UndoEdits = 1000
+	// EditSites is how many places a refusal or a receipt's line lists.
+	EditSites = 10
+	// NearestLines is the most lines of similar text that a refusal shows.
+	NearestLines = 12
+	// VerifyTime is how long one check of --verify may run.
+	VerifyTime = 10 * time.Minute
+)
