@@ -4,6 +4,7 @@ package edit
 import (
 	"github.com/urfave/cli/v3"
 
+	"greppy/filters/edit/journal"
 	"greppy/filters/runner"
 )
 
@@ -11,4 +12,12 @@ import (
 func Commands() []*cli.Command { return nil }
 
 // Recover runs before every verb, to settle a transaction that was interrupted.
-func Recover(*runner.Call) error { return nil }
+func Recover(c *runner.Call) error {
+	// A failure must not stop a query. An edit meets it again when it begins.
+	if notice, err := journal.Recover(c.Root()); err != nil {
+		c.Notice("%v", err)
+	} else if notice != "" {
+		c.Notice("%s", notice)
+	}
+	return nil
+}

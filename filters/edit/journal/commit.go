@@ -84,7 +84,7 @@ func (tx *Tx) plan(e *Entry) error {
 			}
 			inode := [2]uint64{uint64(stat.Dev), stat.Ino} //nolint:unconvert // Dev is an int32 on macOS.
 			if twin, ok := written[inode]; ok && twin.After != c.After {
-				return schema.Errorf(schema.ExitMisfit, "%s and %s are links to one file, and the edit changes them differently", twin.Path, c.Path)
+				return schema.Errorf(schema.ExitDoesNotFit, "%s and %s are links to one file, and the edit changes them differently", twin.Path, c.Path)
 			}
 			written[inode] = c
 			// A new file would leave the other hard links behind, or change the owner.

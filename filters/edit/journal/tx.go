@@ -172,7 +172,7 @@ func (tx *Tx) Move(from, to string) error {
 		return err
 	}
 	if !source.Exists {
-		return schema.Errorf(schema.ExitMissing, "no such file: %s", from)
+		return schema.Errorf(schema.ExitTargetMissing, "no such file: %s", from)
 	}
 	if err := tx.Place(to, from, source); err != nil {
 		return err
@@ -187,7 +187,7 @@ func (tx *Tx) Place(name, from string, state State) error {
 		return err
 	}
 	if c.After.Exists {
-		return schema.Errorf(schema.ExitMisfit, "%s exists already", name)
+		return schema.Errorf(schema.ExitDoesNotFit, "%s exists already", name)
 	}
 	c.From = from
 	return tx.Set(name, state)

@@ -33,15 +33,15 @@ func (tx *Tx) find(id string) (*Entry, error) {
 			return nil, err
 		case err != nil:
 		case e.ID == id && e.Undone:
-			return nil, schema.Errorf(schema.ExitStale, "edit %s is undone already; see greppy undo --list", id)
+			return nil, schema.Errorf(schema.ExitStale, "edit %s is undone already", id).Try("greppy undo --list")
 		case e.ID == id, id == "" && !e.Undone && e.Undoes == "":
 			return e, nil
 		}
 	}
 	if id == "" {
-		return nil, schema.Errorf(schema.ExitMissing, "nothing to undo")
+		return nil, schema.Errorf(schema.ExitTargetMissing, "nothing to undo")
 	}
-	return nil, schema.Errorf(schema.ExitMissing, "no edit %s in this repository; see greppy undo --list", id)
+	return nil, schema.Errorf(schema.ExitTargetMissing, "no edit %s in this repository", id).Try("greppy undo --list")
 }
 
 func (tx *Tx) reverse(e *Entry, c Change) error {
