@@ -1,16 +1,10 @@
 package navigate
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-
 	"github.com/urfave/cli/v3"
 
+	"greppy/filters/edit/journal"
 	"greppy/filters/runner"
-	"greppy/index/home"
 	"greppy/prompt"
 	"greppy/schema"
 )
@@ -39,87 +33,54 @@ func promptCommand() *cli.Command {
 	})
 }
 
-// instructions is a file that agents read, as it is on disk.
-type instructions struct {
-	name, path, text string
-	info             fs.FileInfo // nil if there is no such file
-}
-
+// install writes both files in one transaction, which `greppy undo` can reverse.
 func install(c *runner.Call) error {
-	agents, err := readInstructions(c.Root(), "AGENTS.md")
+	tx, err := journal.Begin(c.Root())
 	if err != nil {
 		return err
 	}
-	claude, err := readInstructions(c.Root(), "CLAUDE.md")
+	defer tx.Close()
+	agents, agentsPath, err := rewrite(tx, "AGENTS.md", func(_, text string) (string, error) { return prompt.WithBlock(text) })
 	if err != nil {
 		return err
 	}
-	text, err := prompt.WithBlock(agents.text)
+	claude, _, err := rewrite(tx, "CLAUDE.md", func(path, text string) (string, error) {
+		if path == agentsPath {
+			return text, nil // one is a link to the other, and would import itself
+		}
+		return prompt.WithImport(text), nil
+	})
 	if err != nil {
-		return schema.Errorf(schema.ExitDoesNotFit, "AGENTS.md: %w; mend or remove them", err)
-	}
-	if err := agents.save(c, text); err != nil {
 		return err
 	}
-	// Where one is a link to the other, the file would import itself.
-	if claude.path == agents.path || os.SameFile(claude.info, agents.info) {
-		return claude.save(c, claude.text)
+	if _, err := tx.Commit("prompt --install"); err != nil {
+		return err
 	}
-	return claude.save(c, prompt.WithImport(claude.text))
-}
-
-func readInstructions(root, name string) (*instructions, error) {
-	f := &instructions{name: name, path: filepath.Join(root, name)}
-	resolved, err := filepath.EvalSymlinks(f.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		link, _ := os.Readlink(f.path)
-		if link = filepath.Clean(link); link == "AGENTS.md" || link == "CLAUDE.md" {
-			f.path = filepath.Join(root, link)
-		} else if link != "." {
-			return nil, schema.Errorf(schema.ExitMalformed, "%s is a link to a file that does not exist", name)
-		}
-		return f, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if inside, err := filepath.Rel(root, resolved); err != nil || !filepath.IsLocal(inside) {
-		return nil, schema.Errorf(schema.ExitMalformed, "%s is a link to %s, outside the repository", name, resolved)
-	}
-	if f.info, err = os.Stat(resolved); err != nil {
-		return nil, err
-	}
-	if !f.info.Mode().IsRegular() {
-		return nil, schema.Errorf(schema.ExitMalformed, "%s is not a regular file", name)
-	}
-	text, err := os.ReadFile(resolved)
-	f.path, f.text = resolved, string(text)
-	return f, err
-}
-
-func (f *instructions) save(c *runner.Call, text string) error {
-	action := "unchanged"
-	if text != f.text {
-		mode := fs.FileMode(0o644)
-		if action = "created"; f.info != nil {
-			action, mode = "updated", f.info.Mode().Perm()
-		}
-		if err := replaceFile(f.path, text, mode); err != nil {
-			return fmt.Errorf("cannot write %s: %w", f.name, err)
-		}
-	}
-	c.Put(&schema.Installed{Type: schema.TypeInstalled, File: f.name, Action: action})
+	c.Put(agents)
+	c.Put(claude)
 	return nil
 }
 
-func replaceFile(path, text string, mode fs.FileMode) error {
-	pending, err := home.Create(path)
+// rewrite stages a file's new text, and returns the path that its name leads to.
+func rewrite(tx *journal.Tx, name string, change func(path, text string) (string, error)) (*schema.Installed, string, error) {
+	path, err := tx.Resolve(name)
 	if err != nil {
-		return err
+		return nil, "", err
 	}
-	defer pending.Discard()
-	_, err = pending.WriteString(text)
-	if err := errors.Join(err, pending.Chmod(mode), pending.Sync()); err != nil {
-		return err
+	before, err := tx.Read(path)
+	if err != nil {
+		return nil, "", err
 	}
-	return pending.Commit()
+	text, err := change(path, before.Data)
+	if err != nil {
+		return nil, "", schema.Errorf(schema.ExitDoesNotFit, "%s: %w", name, err)
+	}
+	receipt := &schema.Installed{Type: schema.TypeInstalled, File: name, Action: "updated"}
+	if text == before.Data {
+		receipt.Action = "unchanged"
+		return receipt, path, nil
+	} else if !before.Exists {
+		receipt.Action = "created"
+	}
+	return receipt, path, tx.Write(path, text)
 }
