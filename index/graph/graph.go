@@ -5,18 +5,11 @@
 package graph
 
 import (
-	"iter"
 	"sync"
 
 	"greppy/index/facts"
+	"greppy/index/store"
 )
-
-// Source is the view of a repository that a graph stands on.
-type Source interface {
-	facts.Source
-	// DefinedNames yields every name that Defining knows, once each.
-	DefinedNames() iter.Seq[string]
-}
 
 // Graph answers questions about one current view of a repository.
 type Graph struct {
@@ -25,14 +18,14 @@ type Graph struct {
 	// which is then tried as a suffix.
 	ResolvePath func(written string) (string, error)
 
-	src   Source
+	src   *store.Snapshot
 	texts memo[facts.FileID, fileText]
 	twins memo[fileName, map[facts.DefID]string]
 	calls memo[facts.FileID, map[facts.DefID][]facts.Ref]
 }
 
 // New makes a graph over src.
-func New(src Source) *Graph { return &Graph{src: src} }
+func New(src *store.Snapshot) *Graph { return &Graph{src: src} }
 
 // Symbol wraps a definition's position. Its Def may be facts.NoDef.
 func (g *Graph) Symbol(sym facts.Sym) Symbol { return Symbol{sym, g} }
@@ -74,8 +67,13 @@ func (g *Graph) Outline(file facts.FileID) []Symbol {
 
 // Named lists every definition whose own name is exactly name, by position.
 func (g *Graph) Named(name string) []Symbol {
+	files := g.src.Defining(name)
+	const worthSharing = 16
+	if len(files) >= worthSharing {
+		Map(files, g.src.Facts)
+	}
 	var symbols []Symbol
-	for _, file := range g.src.Defining(name) {
+	for _, file := range files {
 		symbols = g.appendNamed(symbols, file, name)
 	}
 	sortByPosition(symbols)

@@ -73,7 +73,7 @@ func (s Symbol) obscurity() (rank int) {
 	for _, obscure := range []bool{
 		d.Kind == facts.Heading || d.Kind == facts.Key,
 		s.Test(),
-		s.Facts().Generated || isForeign(s.Path()),
+		s.Facts().Generated || IsForeign(s.Path()),
 		s.Parent().Def().Kind.Callable() && !d.Is(facts.Inline),
 		!d.Kind.Callable() && !d.Kind.IsType(),
 		d.Owner != "" || d.Parent != facts.NoDef,
@@ -85,8 +85,8 @@ func (s Symbol) obscurity() (rank int) {
 	return rank
 }
 
-// isForeign reports whether a path holds code that is not the project's product.
-func isForeign(path string) bool {
+// IsForeign reports whether a path holds code that is not the project's product.
+func IsForeign(path string) bool {
 	for dir := range strings.SplitSeq(path, "/") {
 		switch dir {
 		case "vendor", "node_modules", "third_party", "testdata", "fixtures", "examples", "example":

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"greppy/index/facts"
+	"greppy/index/lang"
 	"greppy/schema/limits"
 )
 
@@ -19,7 +20,7 @@ type fileText struct {
 func (g *Graph) Text(file facts.FileID) ([]byte, error) {
 	t := g.texts.get(file, func() fileText {
 		raw, err := g.src.Read(file)
-		return fileText{raw, err}
+		return fileText{lang.Decode(raw), err}
 	})
 	return t.text, t.err
 }
