@@ -10,9 +10,9 @@ const (
 	QueryWords = 48
 	// PassageTokens is how much of a definition, or of a question, the model reads.
 	PassageTokens = 96
-	// InlineTokens is how much a search embeds by itself, in about 40 ms, before
-	// it leaves the work to the background job.
-	InlineTokens = 600
+	// InlinePassages is how many definitions a search embeds by itself, in some
+	// tens of milliseconds, before it leaves the work to the background job.
+	InlinePassages = 16
 	// DownloadTries is how often a file of the model is requested without progress.
 	DownloadTries = 4
 	// DownloadStall is how long a download may stay silent, unless HF_HUB_DOWNLOAD_TIMEOUT says.

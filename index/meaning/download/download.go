@@ -28,6 +28,8 @@ const partSuffix = ".part"
 // A Client downloads releases.
 type Client struct {
 	Endpoint string
+	// Offline allows only checking the files that are there.
+	Offline bool
 	// Stall is the longest silence before a request is given up.
 	Stall time.Duration
 	// Pause is the wait before the first retry. It doubles with each.
@@ -38,7 +40,7 @@ type Client struct {
 
 // FromEnvironment returns a client that follows the Hub's own variables.
 func FromEnvironment(progress func(done int64)) *Client {
-	c := &Client{Endpoint: model.Endpoint(), Stall: limits.DownloadStall, Pause: 250 * time.Millisecond, Progress: progress}
+	c := &Client{Endpoint: model.Endpoint(), Offline: model.Offline(), Stall: limits.DownloadStall, Pause: 250 * time.Millisecond, Progress: progress}
 	if seconds, err := strconv.Atoi(os.Getenv("HF_HUB_DOWNLOAD_TIMEOUT")); err == nil && seconds > 0 {
 		c.Stall = time.Duration(seconds) * time.Second
 	}
@@ -55,6 +57,9 @@ func (c *Client) Fetch(ctx context.Context, release model.Release, folder string
 	for _, file := range release.Files {
 		path := filepath.Join(folder, file.Name)
 		if verify(path, file) != nil {
+			if c.Offline {
+				return model.ErrOffline
+			}
 			address, err := url.JoinPath(c.Endpoint, release.Name, "resolve", release.Revision, file.Name)
 			if err == nil {
 				err = c.fetchFile(ctx, address, path, file, func(n int64) { c.Progress(done + n) })

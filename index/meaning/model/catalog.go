@@ -2,7 +2,7 @@ package model
 
 // Default is the model used unless Env names another. The manual has the
 // measurements behind the choice.
-const Default = "sentence-transformers/all-MiniLM-L6-v2"
+const Default = "ibm-granite/granite-embedding-30m-english"
 
 // A Release is one revision of a model on the Hugging Face Hub.
 type Release struct {
@@ -32,6 +32,15 @@ func Catalog() []Release {
 	vocabulary := File{"vocab.txt", 231508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"}
 	sixLayers := File{"config.json", 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"}
 	return []Release{{
+		Name: Default, Revision: "9b5b096411652ec1189c68fcfb90d0a82c5b45af",
+		Files: []File{
+			{"config.json", 683, "875a866ab8bd1bdf0aa304977ce49c03c97323546ea67cb24110c00214cff984"},
+			{"1_Pooling/config.json", 191, "7fae3727656cff4a760964a58f1e4b31695c97c75d2e26346df32a87d494bbca"},
+			{"vocab.json", 798293, "ed19656ea1707df69134c4af35c8ceda2cc9860bf2c3495026153a133670ab5e"},
+			{"merges.txt", 456356, "fe36cab26d4f4421ed725e10a2e9ddb7f799449c603a96e7f29b5a3c82a95862"},
+			{"model.safetensors", 60602024, "3b1fcdc9c5eb954f603bc386474e321505ff29c6c67f21e3aa8db3d2d1a533cf"},
+		},
+	}, {
 		Name: "sentence-transformers/all-MiniLM-L6-v2", Revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 		Files: []File{sixLayers, vocabulary,
 			{"model.safetensors", 90868376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"}},

@@ -35,6 +35,13 @@ var (
 // Endpoint is the address of the Hub, or of the user's mirror.
 func Endpoint() string { return cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co") }
 
+// Host is the endpoint as messages name it, without any credentials.
+func Host() string {
+	_, address, _ := strings.Cut(Endpoint(), "://")
+	address, _, _ = strings.Cut(address, "/")
+	return cmp.Or(address[strings.LastIndexByte(address, '@')+1:], "HF_ENDPOINT")
+}
+
 // Offline reports whether the user forbids downloads, as the Hub's own client reads it.
 func Offline() bool {
 	return slices.Contains([]string{"1", "ON", "YES", "TRUE"}, strings.ToUpper(os.Getenv("HF_HUB_OFFLINE")))

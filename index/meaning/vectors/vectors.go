@@ -103,9 +103,18 @@ func (l *Log) Get(key Key) (Vector, bool) {
 	return v, v.check(key) == binary.NativeEndian.Uint32(record[12:])
 }
 
+// Has reports whether Get would succeed.
+func (l *Log) Has(key Key) bool {
+	_, ok := l.Get(key)
+	return ok
+}
+
 // Append adds records to the file, which shows them at the next Open. There
 // must be one writer at a time.
 func (l *Log) Append(records []byte) error {
+	if len(records) == 0 {
+		return nil
+	}
 	file, err := os.OpenFile(l.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err

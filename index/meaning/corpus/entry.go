@@ -1,0 +1,115 @@
+package corpus
+
+import (
+	"github.com/zeebo/xxh3"
+
+	"greppy/index/facts"
+	"greppy/index/lang"
+	"greppy/index/meaning/vectors"
+	"greppy/index/store"
+)
+
+// An Entry is what ranking must know about a definition without opening its file.
+type Entry struct {
+	// Passage is the key of the text that stands for it.
+	Passage vectors.Key
+	// Def is facts.NoDef in the entry of a file.
+	Def facts.DefID
+	// Name is the NameHash of its name.
+	Name uint32
+	// Lengths counts the words of each field.
+	Lengths [Fields]uint16
+	Kind    facts.Kind
+	Traits  Traits
+}
+
+// Traits qualify an entry.
+type Traits uint8
+
+// The traits of an entry.
+const (
+	Test      Traits = 1 << iota
+	Generated        // its file is
+	Exported
+	Local    // it is defined inside a function
+	Borrowed // it says too little to be embedded, and has the passage of what encloses it
+)
+
+// Is reports whether the entry has any of the traits.
+func (e *Entry) Is(traits Traits) bool { return e.Traits&traits != 0 }
+
+// NameHash stands for a name, in its exact spelling.
+func NameHash(name string) uint32 { return uint32(xxh3.HashString(name)) }
+
+// A source is a file's text, with the facts that were drawn from it.
+type source struct {
+	path  string
+	text  []byte
+	facts *facts.File
+}
+
+// readSource fails if the file is no longer what the snapshot saw.
+func readSource(snapshot *store.Snapshot, id facts.FileID) (source, bool) {
+	raw, err := snapshot.Read(id)
+	s := source{snapshot.Path(id), lang.Decode(raw), snapshot.Facts(id)}
+	return s, err == nil && s.facts != nil && xxh3.Hash(raw) == snapshot.Hash(id)
+}
+
+// each visits the file, then its definitions. The passage is empty where it is borrowed.
+func (s source) each(visit func(entry Entry, description *Description, passage string)) {
+	var shared Traits
+	if s.facts.Test {
+		shared |= Test
+	}
+	if s.facts.Generated {
+		shared |= Generated
+	}
+	keys := make([]vectors.Key, len(s.facts.Defs)+1) // by DefID+1
+	description := Describe(s.path, s.text, s.facts, facts.NoDef)
+	text := description.Passage()
+	keys[0] = vectors.KeyOf(text)
+	visit(Entry{Passage: keys[0], Def: facts.NoDef, Traits: shared}, &description, text)
+
+	for id, d := range s.facts.Definitions() {
+		description = Describe(s.path, s.text, s.facts, id)
+		entry, parent := Entry{Def: id, Name: NameHash(d.Name), Kind: d.Kind, Traits: shared}, s.facts.Enclosing(id)
+		if d.Is(facts.Test) {
+			entry.Traits |= Test
+		}
+		if d.Is(facts.Exported) {
+			entry.Traits |= Exported
+		}
+		if parent != facts.NoDef && s.facts.Defs[parent].Kind.Callable() {
+			entry.Traits |= Local
+		}
+		if s.borrows(d, &description) {
+			entry.Traits |= Borrowed
+			text, entry.Passage = "", keys[parent+1]
+		} else {
+			text = description.Passage()
+			entry.Passage = vectors.KeyOf(text)
+		}
+		keys[id+1] = entry.Passage
+		visit(entry, &description, text)
+	}
+}
+
+// borrows picks out bare members and generated tables, which can outnumber everything else.
+func (s source) borrows(d *facts.Def, description *Description) bool {
+	if description[Summary] != "" || d.Kind.Callable() {
+		return false
+	}
+	return d.Kind == facts.Field || d.Kind == facts.Variant || d.Kind == facts.Key || d.Is(facts.Inline) || s.facts.Generated
+}
+
+// Passages calls visit with the text behind each key of a file. It visits nothing
+// if the file has changed since the snapshot.
+func (c *Corpus) Passages(id facts.FileID, visit func(key vectors.Key, passage string)) {
+	if s, ok := readSource(c.snapshot, id); ok {
+		s.each(func(entry Entry, _ *Description, passage string) {
+			if !entry.Is(Borrowed) {
+				visit(entry.Passage, passage)
+			}
+		})
+	}
+}

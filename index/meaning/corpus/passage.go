@@ -1,0 +1,39 @@
+package corpus
+
+import (
+	"slices"
+	"strings"
+
+	"greppy/index/meaning/terms"
+)
+
+// Passage is the text that the model reads for a description: its name, owner,
+// doc comment and prose as plain words, then the words that only its code has.
+// The model reads English far better than it reads syntax, and this takes half the tokens.
+func (d *Description) Passage() string {
+	var passage []byte
+	var seen []string
+	add := func(text string, most int, code bool) {
+		separator := ". "
+		for word := range terms.Split(text) {
+			word = strings.ToLower(word)
+			if code && (len(word) < 2 || word[0] <= '9' || terms.IsKeyword(word) || terms.IsFiller(word) || slices.Contains(seen, word)) {
+				continue
+			}
+			if len(passage) > 0 {
+				passage = append(passage, separator...)
+			}
+			passage, seen, separator = append(passage, word...), append(seen, word), " "
+			if most--; most == 0 {
+				break
+			}
+		}
+	}
+	add(d[Name], 16, false)
+	add(d[Owner], 8, false)
+	add(d[Summary], 40, false)
+	add(d[Doc], 20, false)
+	add(d[Prose], 20, false)
+	add(d[Signature]+" "+d[Code], 40, true)
+	return string(passage)
+}

@@ -1,0 +1,128 @@
+// Package meaning finds definitions by what they do. It keeps a repository's word
+// index and vectors up to date, and gives package rank whatever is ready.
+package meaning
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"greppy/index/home"
+	"greppy/index/meaning/corpus"
+	"greppy/index/meaning/encoder"
+	"greppy/index/meaning/model"
+	"greppy/index/meaning/vectors"
+	"greppy/index/store"
+	"greppy/schema/limits"
+)
+
+// subdir is our part of a root's cache directory.
+const subdir = "meaning"
+
+// Options say how to behave when the index needs work.
+type Options struct {
+	// Wait makes Open do or await all the work. Otherwise it leaves the download
+	// and all but a few vectors to the background job.
+	Wait bool
+	// Patience, if positive, is how long to spend on words before Open returns a *store.Busy.
+	Patience time.Duration
+	// Background is the arguments that make the running binary call Work on this root.
+	Background []string
+	// Fetch downloads a release into dir, and reports how many bytes it has.
+	Fetch func(release model.Release, dir string, progress func(done int64)) error
+	// Progress, if set, is called by one goroutine at a time.
+	Progress func(activity string, p home.Progress)
+}
+
+func (o *Options) report(activity string, p home.Progress) {
+	if o.Progress != nil {
+		o.Progress(activity, p)
+	}
+}
+
+// An Index is a snapshot's words, and as many of its vectors as there are.
+type Index struct {
+	Snapshot *store.Snapshot
+	Corpus   *corpus.Corpus
+	// Lacking says why some or all vectors are missing. It is model.ErrOff if the
+	// user wants none, and a *Pending if they are on their way.
+	Lacking error
+
+	options Options
+	dir     string
+	model   *model.Model
+	encoder *encoder.Model
+	log     *vectors.Log
+}
+
+// Open brings the words of a snapshot up to date, and its vectors as far as the
+// options allow. Trouble with the model is no error: see Index.Lacking.
+func Open(snapshot *store.Snapshot, options Options) (*Index, error) {
+	x, err := open(snapshot, options)
+	switch {
+	case err != nil || x.model == nil:
+	case options.Wait:
+		x.Lacking = x.complete()
+	default:
+		x.Lacking = x.catchUp()
+	}
+	return x, err
+}
+
+// open brings the words up to date, and meanwhile loads whatever else there is.
+func open(snapshot *store.Snapshot, options Options) (*Index, error) {
+	x := &Index{Snapshot: snapshot, options: options, dir: filepath.Join(snapshot.Dir(), subdir)}
+	var loading sync.WaitGroup
+	loading.Go(x.load)
+	words := corpus.Options{Progress: func(p home.Progress) { options.report("indexing words", p) }}
+	if options.Patience > 0 && !options.Wait {
+		words.Deadline = time.Now().Add(options.Patience)
+	}
+	var err error
+	x.Corpus, err = corpus.Open(snapshot, x.dir, words)
+	loading.Wait()
+	if _, busy := errors.AsType[*store.Busy](err); busy {
+		if _, err := x.job().Start("", options.Background...); err != nil {
+			return nil, fmt.Errorf("cannot go on indexing in the background: %w; run greppy index", err)
+		}
+	}
+	return x, err
+}
+
+// load opens the model and the vectors, if they are there.
+func (x *Index) load() {
+	if x.model, x.Lacking = model.Choose(); x.model != nil {
+		if x.encoder, _ = x.model.Load(); x.encoder != nil {
+			_ = x.reopen() // a log that cannot be read is reported by whoever tries to fill it
+		}
+	}
+}
+
+func (x *Index) logPath(rootDir string) string {
+	return filepath.Join(rootDir, subdir, x.model.ID+".vectors")
+}
+
+func (x *Index) reopen() (err error) {
+	if x.log != nil {
+		x.log.Close()
+	}
+	x.log, err = vectors.Open(x.logPath(x.Snapshot.Dir()), x.encoder.Dimensions())
+	return err
+}
+
+func (x *Index) tokens(prefix, text string) []int32 {
+	return x.encoder.Tokens(prefix+text, limits.PassageTokens)
+}
+
+// HasVectors reports whether the model is ready, and any vectors are.
+func (x *Index) HasVectors() bool { return x.log != nil && x.log.Len() > 0 }
+
+// Embed returns the vector of a question. It needs HasVectors.
+func (x *Index) Embed(question string) vectors.Vector {
+	return vectors.Quantize(x.encoder.Embed(x.tokens(x.model.QueryPrefix, question))[0])
+}
+
+// Vector returns the vector of a passage, if it has been embedded. It needs HasVectors.
+func (x *Index) Vector(key vectors.Key) (vectors.Vector, bool) { return x.log.Get(key) }
