@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"greppy/index/flat"
 	"greppy/index/meaning/bpe"
@@ -119,13 +120,53 @@ func Convert(folder string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var w *weights
 	t, err := parseTensors(file, c.ModelType+".")
-	if err == nil {
-		w, err = t.weights(c), t.err
-	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", weightsFile, err)
+	}
+	draft, err := t.pack(c, vocabulary)
+	if err != nil {
+		return nil, err
+	}
+	if t.peaks, err = calibrate(draft); err != nil {
+		return nil, err
+	}
+	return t.pack(c, vocabulary)
+}
+
+// calibrate runs a draft of the model, and returns the peak inputs of each Linear that has gains.
+func calibrate(draft []byte) (all [][]float32, err error) {
+	m, err := Load(draft)
+	if err != nil {
+		return nil, err
+	}
+	m.observe = func(rows []float32, width int) {
+		peaks := make([]float32, width)
+		for i, v := range rows {
+			peaks[i%width] = max(peaks[i%width], v, -v)
+		}
+		all = append(all, peaks)
+	}
+	var batch [][]int32
+	for text := range strings.Lines(sample) {
+		batch = append(batch, m.Tokens(strings.TrimSpace(text), BatchTokens))
+	}
+	m.Embed(batch...)
+	return all, nil
+}
+
+// sample is like what the model will read. The outlying inputs are the same for any text.
+const sample = `where is the connection closed after a timeout?
+sort the items by date, newest first
+read config. loader. reads the settings from a yaml file and fills in defaults. path string open decode error
+draw circle. canvas. radius center x y float stroke color pi angle
+on click. user menu. shows the account dialog unless the session has expired. event props state
+func (q *Queue) Pop() (int, bool) { if len(q.items) == 0 { return -1, false } }`
+
+func (t *tensors) pack(c config, vocabulary []byte) ([]byte, error) {
+	w := t.weights(c)
+	if t.err != nil {
+		return nil, fmt.Errorf("%s: %w", weightsFile, t.err)
 	}
 	w.vocabulary = flat.Records[int8](vocabulary)
 	return w.pack(shape{
@@ -158,11 +199,12 @@ func (t *tensors) weights(c config) *weights {
 		prefix := fmt.Sprintf("encoder.layer.%d.", i)
 		self := prefix + "attention.self."
 		l := layer{
-			project:  t.linear(hidden, hidden, self+"query", self+"key", self+"value"),
-			mix:      t.linear(hidden, hidden, prefix+"attention.output.dense"),
-			mixed:    t.norm(prefix+"attention.output", hidden),
-			expand:   t.linear(hidden, inner, prefix+"intermediate.dense"),
-			contract: t.linear(inner, hidden, prefix+"output.dense"),
+			project: t.linear(hidden, hidden, t.nextPeaks(hidden), self+"query", self+"key", self+"value"),
+			mix:     t.linear(hidden, hidden, t.nextPeaks(hidden), prefix+"attention.output.dense"),
+			mixed:   t.norm(prefix+"attention.output", hidden),
+			expand:  t.linear(hidden, inner, t.nextPeaks(hidden), prefix+"intermediate.dense"),
+			// The peaks after GELU belong to single tokens; smoothing them costs accuracy.
+			contract: t.linear(inner, hidden, nil, prefix+"output.dense"),
 			exit:     t.norm(prefix+"output", hidden),
 		}
 		if t.err != nil {
@@ -178,8 +220,16 @@ func (t *tensors) norm(owner string, width int) norm {
 	return norm{t.floats(owner+".LayerNorm.weight", width), t.floats(owner+".LayerNorm.bias", width)}
 }
 
+func (t *tensors) nextPeaks(width int) (peaks []float32) {
+	if len(t.peaks) == 0 {
+		return make([]float32, width)
+	}
+	peaks, t.peaks = t.peaks[0], t.peaks[1:]
+	return peaks
+}
+
 // linear joins the outputs of layers that share their input.
-func (t *tensors) linear(in, out int, names ...string) kernel.Linear {
+func (t *tensors) linear(in, out int, peaks []float32, names ...string) kernel.Linear {
 	var weights, bias []float32
 	for _, name := range names {
 		weights = append(weights, t.floats(name+".weight", out, in)...)
@@ -188,5 +238,5 @@ func (t *tensors) linear(in, out int, names ...string) kernel.Linear {
 	if t.err != nil {
 		return kernel.Linear{}
 	}
-	return kernel.Pack(weights, bias)
+	return kernel.Pack(weights, bias, peaks)
 }

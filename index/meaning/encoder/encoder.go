@@ -24,6 +24,8 @@ type Model struct {
 		Encode(text string, limit int) []int32
 	}
 	scratch sync.Pool
+	// observe, if set, sees the input of each Linear that has gains, in turn.
+	observe func(rows []float32, width int)
 }
 
 // scratch is the memory of one forward pass, a row for each token.
@@ -88,8 +90,10 @@ func (m *Model) lookUp(state []float32, batch [][]int32) {
 func (m *Model) transform(s *scratch, l *layer, batch [][]int32, tokens int) {
 	hidden := int(m.Hidden)
 	apply := func(out []float32, linear *kernel.Linear, in []float32) {
-		m.Kernels.Quantize(&s.quantised, in[:tokens*linear.In], linear.In)
-		m.Kernels.Apply(out, linear, &s.quantised)
+		if m.observe != nil && len(linear.Gain) > 0 {
+			m.observe(in[:tokens*linear.In], linear.In)
+		}
+		m.Kernels.Apply(out, linear, in[:tokens*linear.In], &s.quantised)
 	}
 	addNorm := func(x, residual []float32, n norm) {
 		for at := 0; at < tokens*hidden; at += hidden {

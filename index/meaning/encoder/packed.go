@@ -13,7 +13,7 @@ import (
 // A packed model is a flat frame of one section: the shape, then the arrays in
 // the order of weights.visit. Each array starts on a cache line of the file.
 const (
-	packedTag = "encoder 1"
+	packedTag = "encoder 2"
 	alignment = 64
 	// sectionAt is where a frame's first section starts.
 	sectionAt = 32
@@ -57,10 +57,11 @@ func (w *weights) visit(s shape, ints func(*[]int8, int), floats func(*[]float32
 		floats(&n.gain, hidden)
 		floats(&n.bias, hidden)
 	}
-	visitLinear := func(l *kernel.Linear, in, out int) {
+	visitLinear := func(l *kernel.Linear, in, out, gains int) {
 		l.In, l.Out = in, out
 		ints(&l.Weights, in*out)
 		floats(&l.Columns, kernel.ColumnValues*out)
+		floats(&l.Gain, gains)
 	}
 	ints(&w.vocabulary, int(s.VocabularyBytes))
 	ints(&w.words, int(s.Words)*hidden)
@@ -69,11 +70,11 @@ func (w *weights) visit(s shape, ints func(*[]int8, int), floats func(*[]float32
 	visitNorm(&w.entry)
 	for i := range w.layers {
 		l := &w.layers[i]
-		visitLinear(&l.project, hidden, 3*hidden)
-		visitLinear(&l.mix, hidden, hidden)
+		visitLinear(&l.project, hidden, 3*hidden, hidden)
+		visitLinear(&l.mix, hidden, hidden, hidden)
 		visitNorm(&l.mixed)
-		visitLinear(&l.expand, hidden, inner)
-		visitLinear(&l.contract, inner, hidden)
+		visitLinear(&l.expand, hidden, inner, hidden)
+		visitLinear(&l.contract, inner, hidden, 0)
 		visitNorm(&l.exit)
 	}
 }

@@ -17,6 +17,8 @@ type tensors struct {
 	data   []byte
 	prefix string // of the names, in a model that was saved with a head
 	err    error
+	// peaks are those of the inputs of the Linears that are still to be read, once known.
+	peaks [][]float32
 }
 
 type tensor struct {

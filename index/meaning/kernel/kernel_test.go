@@ -40,16 +40,16 @@ func TestLinear(t *testing.T) {
 			weights[i], x[i], x[in+i] = 0.1, 1, 0.25
 		}
 		x[0] = -1
-		layer, got := Pack(weights, bias), make([]float32, RoundUp(rows, Rows)*out)
-		var q Activations
-		s.Quantize(&q, x, in)
-		s.Apply(got, &layer, &q)
+		peaks := slices.Repeat([]float32{3}, in)
+		peaks[5] = 12
+		layer, got := Pack(weights, bias, peaks), make([]float32, RoundUp(rows, Rows)*out)
+		s.Apply(got, &layer, x, new(Activations))
 		for i := range rows * out {
 			want := float64(bias[i%out])
 			for k := range in {
 				want += float64(x[i/out*in+k] * weights[i%out*in+k])
 			}
-			near(t, i, got[i], want, 0.06)
+			near(t, i, got[i], want, 0.06+math.Abs(want)/100)
 		}
 	})
 }

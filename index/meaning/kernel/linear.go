@@ -1,5 +1,10 @@
 package kernel
 
+import (
+	"math"
+	"slices"
+)
+
 // A Linear is a dense layer with 8-bit weights, one scale an output.
 //
 // Weights holds panels of Lanes outputs. In a panel, each group of four inputs
@@ -11,14 +16,33 @@ type Linear struct {
 	In, Out int
 	Weights []int8
 	Columns []float32
+	// Gain, unless empty, multiplies each input before it is quantised. The weights undo it.
+	Gain []float32
 }
 
 // ColumnValues is the number of values in Linear.Columns for each output.
 const ColumnValues = 3
 
 // Pack quantises a layer whose weights are given as one row an output.
-func Pack(weights, bias []float32) Linear {
+//
+// A transformer has a few inputs that are far larger than the rest, and would
+// use up the eight bits. Given the inputs' peak magnitudes, which may be nil, Pack
+// moves half of each one's excess into the weights, as SmoothQuant does.
+func Pack(weights, bias, peaks []float32) Linear {
 	l := Linear{In: len(weights) / len(bias), Out: len(bias)}
+	weights = slices.Clone(weights)
+	typical := float32(1e-9)
+	for _, peak := range peaks {
+		typical += peak / float32(l.In)
+	}
+	for in, peak := range peaks {
+		// An input that was quiet in the sample may not stay so, and is not amplified.
+		excess := float32(math.Sqrt(float64(max(peak/typical, 1))))
+		l.Gain = append(l.Gain, 1/excess)
+		for out := range bias {
+			weights[out*l.In+in] *= excess
+		}
+	}
 	l.Weights = make([]int8, len(weights))
 	l.Columns = make([]float32, ColumnValues*l.Out)
 	row := make([]int8, l.In)
@@ -35,27 +59,30 @@ func Pack(weights, bias []float32) Linear {
 	return l
 }
 
-// Activations are the rows that enter a Linear. Each has a scale and an offset
+// Activations are the scratch memory of Apply. Each row has a scale and an offset
 // of its own, so a token's result does not depend on the rest of its batch.
 type Activations struct {
-	width  int
-	values []int8    // unsigned where the set's range is
-	affine []float32 // for each row: value = scale*byte + offset
+	row, zeros []float32
+	values     []int8    // unsigned where the set's range is
+	affine     []float32 // for each row: value = scale*byte + offset
 }
 
-// Quantize fills q with the rows of x, each of the given width.
-func (s *Set) Quantize(q *Activations, x []float32, width int) {
-	rows := len(x) / width
+func (s *Set) quantizeRows(q *Activations, l *Linear, x []float32) {
+	rows := len(x) / l.In
 	padded := RoundUp(rows, Rows)
-	q.width = width
-	q.values = Resize(q.values, padded*width)
-	q.affine = Resize(q.affine, padded*2)
+	q.row, q.zeros = Resize(q.row, len(l.Gain)), Resize(q.zeros, len(l.Gain))
+	q.values, q.affine = Resize(q.values, padded*l.In), Resize(q.affine, padded*2)
 	for r := range rows {
-		row := x[r*width:][:width]
+		row := x[r*l.In:][:l.In]
+		if len(l.Gain) > 0 {
+			copy(q.row, row)
+			row = q.row
+			s.rescale(row, l.Gain, q.zeros, 0, 1)
+		}
 		low, high := s.bounds(row)
-		scale := max(high-low, 1e-6) / (s.high - s.low)
+		scale := max(high-low, 1e-3) / (s.high - s.low)
 		offset := low - s.low*scale
-		s.quantize(q.values[r*width:][:width], row, 1/scale, -offset/scale)
+		s.quantize(q.values[r*l.In:][:l.In], row, 1/scale, -offset/scale)
 		q.affine[2*r], q.affine[2*r+1] = scale, offset
 	}
 }
@@ -79,12 +106,12 @@ type intTile struct {
 	stride  int // of out
 }
 
-// Apply computes l for every row of q. The output needs room for a multiple of Rows rows.
-func (s *Set) Apply(out []float32, l *Linear, q *Activations) {
+// Apply computes l for every row of x. The output, which may overlap x, needs
+// room for a multiple of Rows rows.
+func (s *Set) Apply(out []float32, l *Linear, x []float32, q *Activations) {
+	s.quantizeRows(q, l, x)
 	rows := len(q.affine) / 2
-	if q.width != l.In || len(out) < rows*l.Out {
-		panic("kernel: shapes differ")
-	}
+	_ = out[rows*l.Out-1]
 	t := intTile{depth: l.In, stride: l.Out}
 	// Outputs go in the outer loop so that their weights stay in the first-level cache.
 	for j := 0; j < l.Out; j += s.tileWidth {
