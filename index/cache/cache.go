@@ -36,10 +36,6 @@ type Removal struct {
 
 // List returns the cache's entries, the most recently used first.
 func List() ([]Entry, error) {
-	base, err := home.Cache.Dir()
-	if err != nil {
-		return nil, err
-	}
 	roots, err := home.Cache.Roots()
 	if err != nil {
 		return nil, err
@@ -48,11 +44,9 @@ func List() ([]Entry, error) {
 	for _, root := range roots {
 		entries = append(entries, measure(Entry{Dir: root.Dir, Root: root.Root}))
 	}
-	shared, err := os.ReadDir(base)
-	for _, item := range shared {
-		if item.IsDir() && item.Name() != home.RootsDir {
-			entries = append(entries, measure(Entry{Dir: filepath.Join(base, item.Name()), Shared: true}))
-		}
+	shared, err := home.Cache.Shared()
+	for _, dir := range shared {
+		entries = append(entries, measure(Entry{Dir: dir, Shared: true}))
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return b.Used.Compare(a.Used) })
 	return entries, err
@@ -101,7 +95,7 @@ func Remove(e Entry, reason string) (Removal, error) {
 	}
 	// Renamed first, it goes all at once for a query that starts meanwhile.
 	doomed := filepath.Join(filepath.Dir(e.Dir), home.TempPrefix+filepath.Base(e.Dir))
-	if os.Rename(e.Dir, doomed) != nil {
+	if e.Shared || os.Rename(e.Dir, doomed) != nil {
 		doomed = e.Dir
 	}
 	return removal, os.RemoveAll(doomed)

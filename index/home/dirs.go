@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 
 	"github.com/zeebo/xxh3"
@@ -16,10 +17,11 @@ import (
 // StoreEnv names the variable that, when set, holds everything greppy stores.
 const StoreEnv = "GREPPY_STORE_DIR"
 
-// RootsDir, in each area, holds one directory for each repository.
-const RootsDir = "roots"
-
 const (
+	rootsDir = "roots"
+	// madePrefix starts an empty file that marks the directory of that name as
+	// ours to remove: GREPPY_STORE_DIR may name a place with a "cache" of its own.
+	madePrefix = ".made-"
 	// rootFile, in a root's directory, holds the path of that root.
 	rootFile = "root"
 	// probeFile is opened for writing to learn whether a directory is usable:
@@ -46,13 +48,37 @@ func (a Area) Dir(name ...string) (string, error) {
 		return base, err
 	}
 	dir := filepath.Join(base, filepath.Join(name...))
-	return dir, os.MkdirAll(dir, 0o700)
+	if _, err := os.Stat(dir); err == nil {
+		return dir, nil
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	top, _, _ := strings.Cut(filepath.Join(name...), "/")
+	return dir, os.WriteFile(filepath.Join(base, madePrefix+top), nil, 0o600)
+}
+
+// Shared lists the directories that Dir made for all repositories.
+func (a Area) Shared() ([]string, error) {
+	base, err := a.base()
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(base)
+	var dirs []string
+	for _, entry := range entries {
+		_, failure := os.Lstat(filepath.Join(base, madePrefix+entry.Name()))
+		if failure == nil && entry.IsDir() && entry.Name() != rootsDir {
+			dirs = append(dirs, filepath.Join(base, entry.Name()))
+		}
+	}
+	return dirs, err
 }
 
 // ForRoot returns the area's directory for one repository, creating it.
 // Keep your files in it under a name or sub-directory of your own.
 func (a Area) ForRoot(root string) (string, error) {
-	dir, err := a.Dir(RootsDir, rootKey(root))
+	dir, err := a.Dir(rootsDir, rootKey(root))
 	if err != nil {
 		return "", err
 	}
@@ -67,7 +93,7 @@ func (a Area) ForRoot(root string) (string, error) {
 // It creates nothing.
 func (a Area) Existing(root string) (dir string, ok bool) {
 	for _, place := range a.places() {
-		dir := filepath.Join(place.dir, RootsDir, rootKey(root))
+		dir := filepath.Join(place.dir, rootsDir, rootKey(root))
 		if _, err := os.Lstat(dir); err == nil && place.trusted() == nil && probe(place.dir) == nil {
 			return dir, true
 		}
@@ -83,14 +109,14 @@ type RootDir struct {
 
 // Roots lists the repositories that have a directory in the area.
 func (a Area) Roots() ([]RootDir, error) {
-	parent, err := a.Dir(RootsDir)
+	parent, err := a.Dir(rootsDir)
 	if err != nil {
 		return nil, err
 	}
 	entries, err := os.ReadDir(parent)
 	var roots []RootDir
 	for _, entry := range entries {
-		if entry.IsDir() {
+		if entry.IsDir() && isRootKey(entry.Name()) {
 			dir := filepath.Join(parent, entry.Name())
 			root, _ := os.ReadFile(filepath.Join(dir, rootFile))
 			roots = append(roots, RootDir{Dir: dir, Root: string(root)})
@@ -102,6 +128,12 @@ func (a Area) Roots() ([]RootDir, error) {
 func rootKey(root string) string {
 	name := []rune(filepath.Base("top" + root))
 	return fmt.Sprintf("%s-%016x", string(name[:min(len(name), 40)]), xxh3.HashString(root))
+}
+
+func isRootKey(name string) bool {
+	hash := name[strings.LastIndexByte(name, '-')+1:]
+	_, err := strconv.ParseUint(hash, 16, 64)
+	return err == nil && len(hash) == 16
 }
 
 // A place is a candidate for an area's directory.
