@@ -2,6 +2,7 @@ package walk
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -151,8 +152,10 @@ func forcedPaths(root string) []string {
 
 // runGit returns the NUL-terminated fields that git prints, and none if it fails.
 func runGit(dir string, args ...string) []string {
+	ctx, cancel := context.WithTimeout(context.Background(), limits.GitWait)
+	defer cancel()
 	// A checkout's own settings could name a file system monitor, which git would run.
-	cmd := exec.Command("git", append([]string{"-c", "core.fsmonitor=", "--no-optional-locks"}, args...)...)
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=", "--no-optional-locks"}, args...)...)
 	cmd.Dir = dir
 	// Inside a hook, these point at the hook's repository and not at dir.
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool {

@@ -158,8 +158,8 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 	c.git("worktree", "add", "-q", "nested")
 	c.must(os.Symlink("real", filepath.Join(c.root, "link")))
 	c.must(os.Symlink("loop", filepath.Join(c.root, "loop")))
-	c.must(syscall.Mkfifo(filepath.Join(c.root, "real", ruleFile), 0o644))
-	want := map[string]Reason{".git": Control, "nested": Nested, "link": Symlink, "loop": Symlink, "real/.gitignore": Special}
+	c.must(syscall.Mkfifo(filepath.Join(c.root, "real", "pipe.go"), 0o644))
+	want := map[string]Reason{".git": Control, "nested": Nested, "link": Symlink, "loop": Symlink, "real/pipe.go": Special}
 	if os.Getuid() != 0 {
 		c.must(os.Mkdir(filepath.Join(c.root, "locked"), 0))
 		want["locked"] = Unreadable

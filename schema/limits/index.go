@@ -10,6 +10,9 @@ const (
 	IndexedFileBytes = 8 << 20
 	// IgnoreFileBytes is the size of the largest ignore file that is applied.
 	IgnoreFileBytes = 16 << 20
+	// GitWait is how long git gets to list tracked files: it waits for ever on an
+	// ignore file that is a FIFO. After that, the ignore rules alone decide.
+	GitWait = 20 * time.Second
 	// MinifiedLineBytes is the mean line length from which a source file of at
 	// least MinifiedFileBytes counts as minified.
 	MinifiedLineBytes = 1000
