@@ -33,6 +33,7 @@ type Call struct {
 	root, dir string
 	scope     []string
 	globs     []string
+	in        *bufio.Reader
 	status    int
 	out       *bufio.Writer
 	page      page

@@ -73,6 +73,13 @@ func (c *Call) Admit() (wanted, more bool) {
 	return true, true
 }
 
+// Shows reports whether the next record will be printed now. If not, it is skipped or
+// kept for expand, and a verb may spare itself what text does not show, such as a hint.
+func (c *Call) Shows() bool {
+	p := &c.page
+	return p.passed >= c.Offset && (c.JSON || c.All || c.Limit > 0 || p.rows < limits.Rows)
+}
+
 // Emitted is how many records have passed --path and --kind so far, printed or not.
 func (c *Call) Emitted() int { return c.page.passed }
 

@@ -100,6 +100,25 @@ type missingFile string
 func (m missingFile) Error() string { return schema.DisplayPath(string(m)) + ": no such file" }
 func (missingFile) Unwrap() error   { return os.ErrNotExist }
 
+// CheckRegular returns an error unless path is a regular file, which can be read without hanging.
+func CheckRegular(path Path) error {
+	switch info, err := os.Stat(path.Abs); {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return schema.Errorf(schema.ExitNotFound, "%s is a directory", schema.DisplayPath(path.File)).
+			Try("greppy rg --files %s", schema.ShellQuote(path.Abs))
+	case !info.Mode().IsRegular():
+		return schema.Errorf(schema.ExitNotFound, "%s is not a regular file", schema.DisplayPath(path.File))
+	}
+	return nil
+}
+
+// PastEnd is the error for a line that a file does not have.
+func PastEnd(file string, line, lines int) error {
+	return schema.Errorf(schema.ExitNotFound, "%s has %s, and no line %d", schema.DisplayPath(file), schema.Count(lines, "line"), line)
+}
+
 // NewPath places a file that need not exist, relative to the working directory.
 func (c *Call) NewPath(given string) Path {
 	abs := c.absolute(given)

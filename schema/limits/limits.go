@@ -21,6 +21,8 @@ const (
 	FoldLines = 3
 	// HandleFileBytes is the largest file that gives handles, each of which keeps a copy of it.
 	HandleFileBytes = 64 << 20
+	// UnindexedBytes is the largest file outside the index that read will parse.
+	UnindexedBytes = 4 << 20
 	// InputBytes is the largest single line or JSON value that `-` reads.
 	InputBytes = 256 << 20
 )

@@ -10,6 +10,7 @@ package stash
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -42,8 +43,8 @@ const (
 	Lines Kind = "lines"
 	// Rows is records, as WriteRow writes them.
 	Rows Kind = "rows"
-	// File has no body. It stands for a file as long as that is unchanged, and expand pages it.
-	File Kind = "file"
+	// Files is a JSON list of the places at which read-file stopped.
+	Files Kind = "files"
 )
 
 // Header describes an entry.
@@ -56,9 +57,6 @@ type Header struct {
 	Close string `json:"close,omitempty"`
 	// Untrusted marks the records that `expand --json` makes of Lines.
 	Untrusted bool `json:"untrusted,omitempty"`
-	// Path is the absolute path of a File, and Stamp its state when it was read.
-	Path  []byte `json:"path,omitempty"`
-	Stamp string `json:"stamp,omitempty"`
 }
 
 // Writer streams an entry's body to the disk, in constant memory.
@@ -195,6 +193,27 @@ func (e *Entry) parseID(id string) bool {
 func (e *Entry) Release() {
 	e.zip.Close()
 	_ = e.file.Close()
+}
+
+// CopyLines writes the exact bytes of the entry's Range.
+func (e *Entry) CopyLines(w io.Writer) error {
+	for line := 1; line <= e.Last; {
+		part, err := e.Body.ReadSlice('\n')
+		if line >= e.First {
+			if _, err := w.Write(part); err != nil {
+				return err
+			}
+		}
+		switch {
+		case err == nil:
+			line++
+		case errors.Is(err, io.EOF):
+			return nil
+		case !errors.Is(err, bufio.ErrBufferFull):
+			return err
+		}
+	}
+	return nil
 }
 
 // ReadRow returns what the next WriteRow wrote, or io.EOF.

@@ -1,0 +1,27 @@
+package input
+
+import (
+	"os"
+	"strings"
+
+	"greppy/index/diff"
+	"greppy/schema"
+)
+
+// SourceOf returns a Scanner.Skip for the source that follows a "file:start-end" line in
+// greppy's own text. It goes by the file's content and not by a count of lines, so that
+// a list of such headers, or folded source, loses nothing. Decode turns the file's bytes
+// into the text that was printed.
+func SourceOf(path string, loc Location, decode func([]byte) []byte) func(line string) bool {
+	raw, _ := os.ReadFile(path)
+	source, number := map[string]bool{}, 0
+	for line := range strings.Lines(strings.TrimPrefix(string(decode(raw)), diff.BOM)) {
+		if number++; loc.Line <= number && number <= loc.EndLine {
+			source[strings.TrimSpace(line)] = true
+		}
+	}
+	return func(line string) bool {
+		_, trailer := schema.ParseTrailer(line)
+		return source[strings.TrimSpace(line)] || trailer && (line[0] == ' ' || line[0] == '\t')
+	}
+}

@@ -1,0 +1,82 @@
+package query
+
+import (
+	"iter"
+	"os"
+	"slices"
+
+	"greppy/filters/runner"
+	"greppy/index/facts"
+	"greppy/index/graph"
+	"greppy/index/lang"
+	"greppy/index/store"
+	"greppy/schema/limits"
+)
+
+// graphOf returns the graph that holds a file: the repository's, or with Beyond one of
+// that file alone. Where there is neither, it is the repository's, and ok is false.
+func (q *Query) graphOf(path runner.Path) (g *graph.Graph, id facts.FileID, ok bool) {
+	if id, ok = q.Snapshot.Lookup(path.File); ok || !q.Beyond {
+		return q.Graph, id, ok
+	}
+	g, tried := q.alone[path.File]
+	if !tried {
+		g = q.parseAlone(path)
+		q.alone[path.File] = g
+	}
+	if g == nil {
+		return q.Graph, 0, false
+	}
+	return g, 0, true
+}
+
+// Outline lists the definitions in a target's file.
+func (q *Query) Outline(t Target) []graph.Symbol {
+	if g, id, ok := q.graphOf(q.call.RecordPath(t.File)); ok {
+		return g.Outline(id)
+	}
+	return nil
+}
+
+func (q *Query) parseAlone(path runner.Path) *graph.Graph {
+	info, err := os.Stat(path.Abs)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > limits.UnindexedBytes || lang.For(path.File) == nil {
+		return nil
+	}
+	raw, err := os.ReadFile(path.Abs)
+	if err != nil {
+		return nil
+	}
+	one := &oneFile{Snapshot: q.Snapshot, path: path.File, raw: raw}
+	if one.facts = extract(path.File, raw); one.facts == nil {
+		return nil
+	}
+	g := graph.New(one)
+	g.ResolvePath = q.Graph.ResolvePath
+	return g
+}
+
+// oneFile is a view of a repository that holds a single file.
+type oneFile struct {
+	*store.Snapshot
+	path  string
+	raw   []byte
+	facts *facts.File
+}
+
+func (f *oneFile) Len() int                                { return 1 }
+func (f *oneFile) Path(facts.FileID) string                { return f.path }
+func (f *oneFile) Lookup(path string) (facts.FileID, bool) { return 0, path == f.path }
+func (f *oneFile) Facts(facts.FileID) *facts.File          { return f.facts }
+func (f *oneFile) Read(facts.FileID) ([]byte, error)       { return f.raw, nil }
+func (f *oneFile) Defining(string) []facts.FileID          { return []facts.FileID{0} }
+func (f *oneFile) Mentioning(string) []facts.FileID        { return []facts.FileID{0} }
+
+func (f *oneFile) DefinedNames() iter.Seq[string] {
+	var names []string
+	for _, d := range f.facts.Definitions() {
+		names = append(names, d.Name)
+	}
+	slices.Sort(names)
+	return slices.Values(slices.Compact(names))
+}

@@ -1,0 +1,108 @@
+// Package query is the runner's side toward the index: it opens it, and turns operands
+// and piped input into the definitions and places that they name.
+//
+//	q, err := query.Open(c)
+//	if err != nil {
+//		return err
+//	}
+//	for symbol := range q.Definitions(c.Args) {
+//		c.Emit(query.Definition(symbol))
+//	}
+package query
+
+import (
+	"errors"
+	"os"
+	"slices"
+
+	"greppy/filters/runner"
+	"greppy/index/cache"
+	"greppy/index/diff"
+	"greppy/index/graph"
+	"greppy/index/home"
+	"greppy/index/store"
+	"greppy/schema"
+	"greppy/schema/limits"
+)
+
+// Query is a call with the index open.
+type Query struct {
+	Snapshot *store.Snapshot
+	Graph    *graph.Graph
+	// OnDiff, if set, is handed each piped diff in place of the definitions that it touches.
+	OnDiff func(files []diff.File)
+	// Beyond lets names and locations reach source files that are not indexed, such as a
+	// dependency's. Each is parsed alone, so its symbols can be read, but have no uses.
+	Beyond bool
+
+	call   *runner.Call
+	alone  map[string]*graph.Graph
+	placed map[string]placedFile
+}
+
+// Open returns the current index of the call's root, building it first if need be. Without
+// a terminal or --wait, a long build goes on in the background and the error is exit 75.
+func Open(c *runner.Call) (*Query, error) {
+	root := c.Root()
+	if !c.RootGiven() {
+		if err := home.CheckWidth(root); err != nil {
+			return nil, &schema.Error{Code: schema.ExitUsage, Cause: err, Next: "greppy --root DIR " + c.Flags.Name + " ..."}
+		}
+	}
+	if slices.Contains(c.Args, "-") {
+		// The command before the pipe may be changing files, so look at them once it has spoken.
+		_, _ = c.Stdin().Peek(1)
+	}
+	bar := runner.NewProgress("indexing")
+	options := store.Options{Progress: bar.Update, Background: []string{"index", "--only", "graph", "--root", root}}
+	if !c.Wait && !runner.IsTerminal(os.Stderr) {
+		options.Patience = limits.BuildPatience
+	}
+	snapshot, err := store.Open(root, options)
+	bar.Done()
+	if busy, ok := errors.AsType[*store.Busy](err); ok {
+		return nil, schema.Errorf(schema.ExitPreparing, "%w", err).Try("the same command after `sleep %d`, or now with --wait", busy.Seconds())
+	} else if err != nil {
+		return nil, &schema.Error{Code: schema.ExitIO, Cause: err, Next: "greppy doctor"}
+	}
+	cache.Tend()
+	return New(c, snapshot), nil
+}
+
+// New wraps a snapshot that the verb has opened in its own way.
+func New(c *runner.Call, snapshot *store.Snapshot) *Query {
+	q := &Query{Snapshot: snapshot, Graph: graph.New(snapshot), call: c, alone: map[string]*graph.Graph{}, placed: map[string]placedFile{}}
+	q.Graph.ResolvePath = func(written string) (string, error) {
+		path, err := q.path(written)
+		if errors.Is(err, os.ErrNotExist) {
+			return "", nil
+		}
+		return path.File, err
+	}
+	return q
+}
+
+type placedFile struct {
+	path runner.Path
+	err  error
+}
+
+// path is Call.Path, remembered: piped lines name the same few files again and again.
+func (q *Query) path(written string) (runner.Path, error) {
+	placed, ok := q.placed[written]
+	if !ok {
+		placed.path, placed.err = q.call.Path(written)
+		q.placed[written] = placed
+	}
+	return placed.path, placed.err
+}
+
+// Definition is a symbol's record, hint included, which reads the symbol's file.
+func Definition(s graph.Symbol) *schema.Code {
+	d := s.Def()
+	return &schema.Code{
+		Place: schema.Place{Type: schema.TypeDefinition, File: s.Path(), Line: s.Line(), Symbol: s.Qualified(), Hint: s.Hint()},
+		ID:    s.ID(), Kind: s.Kind(), StartLine: int(d.StartLine), EndLine: int(d.EndLine),
+		Col: int(d.Col), Language: s.Language(), Test: s.Test(),
+	}
+}

@@ -1,0 +1,243 @@
+package query
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"greppy/filters/runner"
+	"greppy/filters/runner/input"
+	"greppy/index/diff"
+	"greppy/index/facts"
+	"greppy/index/graph"
+	"greppy/index/lang"
+	"greppy/schema"
+)
+
+// Resolve reads one operand: a symbol in any spelling, FILE:LINE, or a file.
+func (q *Query) Resolve(operand string) ([]Target, error) {
+	if loc, path, err := q.location(operand); err == nil {
+		return q.at(path, loc)
+	} else if !errors.Is(err, os.ErrNotExist) {
+		return nil, err
+	}
+	return q.nameOrFile(operand)
+}
+
+func (q *Query) nameOrFile(written string) ([]Target, error) {
+	// "case.rs" could be a field rs of a type case, but a bare word is rather a symbol than a script.
+	pathLike := strings.ContainsAny(written, "./")
+	path, pathErr := q.file(written)
+	if pathErr == nil && pathLike {
+		return q.at(path, input.Location{})
+	}
+	targets, err := q.name(written)
+	if _, unknown := errors.AsType[*graph.UnknownError](err); !unknown {
+		return targets, err
+	}
+	switch {
+	case pathErr == nil:
+		return q.at(path, input.Location{})
+	case pathLike && !errors.Is(pathErr, os.ErrNotExist),
+		strings.Contains(written, "/") && !strings.Contains(written, ":"):
+		return nil, pathErr
+	}
+	return nil, err
+}
+
+func (q *Query) name(written string) ([]Target, error) {
+	g := q.Graph
+	if file, _, qualified := strings.Cut(written, "::"); qualified && q.Beyond {
+		if path, err := q.path(file); err == nil {
+			g, _, _ = q.graphOf(path)
+		}
+	}
+	symbols, err := g.Find(written)
+	if err != nil {
+		return nil, coded(err)
+	}
+	return named(symbols), nil
+}
+
+func named(symbols []graph.Symbol) []Target {
+	targets := make([]Target, len(symbols))
+	for i, s := range symbols {
+		targets[i] = Target{Symbol: s, File: s.Path(), Line: s.Line(), Twins: len(symbols)}
+	}
+	return targets
+}
+
+func coded(err error) error {
+	if _, ok := errors.AsType[*schema.Error](err); ok {
+		return err
+	}
+	failure := &schema.Error{Code: schema.ExitNotFound, Cause: err}
+	if unknown, ok := errors.AsType[*graph.UnknownError](err); ok && len(unknown.Nearest) == 0 && len(unknown.Name) < 100 {
+		failure.Next = "greppy search-pattern --fixed -- " + schema.ShellQuote(unknown.Name)
+	}
+	return failure
+}
+
+// file finds a regular file by its path, or by a unique suffix of an indexed one.
+func (q *Query) file(written string) (runner.Path, error) {
+	path, err := q.path(written)
+	if err == nil {
+		if _, indexed := q.Snapshot.Lookup(path.File); !indexed {
+			err = runner.CheckRegular(path)
+		}
+		return path, err
+	}
+	if !errors.Is(err, os.ErrNotExist) || !strings.Contains(written, ".") || strings.Contains(written, "::") {
+		return path, err
+	}
+	var files []string
+	suffix := "/" + written
+	for id := range facts.FileID(q.Snapshot.Len()) {
+		if file := q.Snapshot.Path(id); strings.HasSuffix(file, suffix) {
+			files = append(files, file)
+		}
+	}
+	switch len(files) {
+	case 0:
+		return path, err
+	case 1:
+		path = q.call.RecordPath(files[0])
+		q.placed[written] = placedFile{path: path}
+		return path, nil
+	}
+	const shown = 10
+	return path, schema.Errorf(schema.ExitNotFound, "%s could be any of %d files, such as:\n  %s",
+		written, len(files), strings.Join(files[:min(shown, len(files))], "\n  "))
+}
+
+// location reads text as FILE:LINE. The error wraps os.ErrNotExist if no reading names a file.
+func (q *Query) location(text string) (input.Location, runner.Path, error) {
+	failure := os.ErrNotExist
+	for loc := range input.Locations(text) {
+		path, err := q.file(loc.File)
+		if err == nil {
+			return loc, path, nil
+		}
+		if failure == os.ErrNotExist { //nolint:errorlint // the placeholder itself, not a kind of error
+			failure = err
+		}
+	}
+	return input.Location{}, runner.Path{}, failure
+}
+
+// at finds the innermost definition at a location, or the one that its row names.
+func (q *Query) at(path runner.Path, loc input.Location) ([]Target, error) {
+	t := Target{File: path.File, Line: loc.Line, Twins: 1}
+	g, id, ok := q.graphOf(path)
+	if !ok {
+		return []Target{t}, nil
+	}
+	t.Symbol, _ = g.LocateSpan(id, loc.Line, loc.EndLine)
+	if loc.Name != "" && loc.Name != t.Symbol.Qualified() {
+		// Several definitions may start on one line, and a part of one may start in another.
+		for _, s := range g.Outline(id) {
+			if d := s.Def(); int(d.StartLine) <= loc.Line && loc.Line <= int(d.EndLine) && s.Qualified() == loc.Name {
+				t.Symbol = s
+			}
+		}
+	}
+	if !t.Symbol.IsDefinition() && loc.Line > 1 && t.Symbol.Facts() != nil {
+		// Compilers point one past the last line for a file that ends too soon.
+		if text, err := g.Text(id); err == nil && loc.Line > bytes.Count(text, []byte("\n"))+1 {
+			return nil, runner.PastEnd(path.File, loc.Line, schema.CountLines(string(text)))
+		}
+	}
+	return []Target{t}, nil
+}
+
+func (q *Query) fromRecord(record gjson.Result) ([]Target, error) {
+	if loc, isEvent := input.RipgrepEvent(record); isEvent {
+		if loc.File == "" {
+			return nil, nil
+		}
+		path, err := q.file(loc.File)
+		if err != nil {
+			return nil, err
+		}
+		return q.at(path, loc)
+	}
+	id, file, symbol := record.Get("id").Str, record.Get("file").Str, record.Get("symbol").Str
+	line := int(record.Get("line").Int())
+	switch {
+	case record.Get("untrusted").Bool():
+		return nil, nil // a web page's fields may have any names
+	case strings.Contains(id, "::"):
+		targets, err := q.name(id)
+		for i := range targets {
+			if line > 0 && (file == "" || file == targets[i].File) {
+				targets[i].Line = line
+			}
+		}
+		return targets, err
+	case file != "" && (line > 0 || symbol == ""):
+		path := q.call.RecordPath(file)
+		if _, indexed := q.Snapshot.Lookup(path.File); !indexed {
+			var err error
+			if path, err = q.file(file); err != nil {
+				return nil, err
+			}
+		}
+		return q.at(path, input.Location{Line: max(line, 0), Name: symbol})
+	case file != "":
+		return q.name(q.call.RecordPath(file).Abs + "::" + symbol)
+	case symbol != "":
+		return q.name(symbol)
+	}
+	return nil, nil
+}
+
+func (q *Query) fromText(text string, scanner *input.Scanner) ([]Target, error) {
+	if strings.HasPrefix(strings.TrimLeft(text, " "), strings.TrimLeft(schema.Gutter, " ")) {
+		return nil, nil
+	}
+	for file := range input.ContextFiles(text) {
+		if _, err := q.path(file); err == nil {
+			return nil, nil
+		}
+	}
+	loc, path, locationErr := q.location(text)
+	switch {
+	case locationErr == nil:
+		if loc.EndLine > 0 {
+			scanner.Skip = input.SourceOf(path.Abs, loc, lang.Decode)
+		}
+		return q.at(path, loc)
+	case input.Decoration(text):
+		return nil, nil
+	}
+	text = strings.TrimSpace(text)
+	targets, err := q.nameOrFile(text)
+	if _, unknown := errors.AsType[*graph.UnknownError](err); !unknown {
+		return targets, err
+	}
+	number, _, colon := strings.Cut(text, ":")
+	switch {
+	case colon && strings.Trim(number, "0123456789") == "":
+		return nil, errors.New("a line number without its file; give grep -H")
+	case locationErr != os.ErrNotExist: //nolint:errorlint // the placeholder for "no location at all"
+		return nil, locationErr
+	case strings.ContainsAny(text, " \t"):
+		return nil, schema.Errorf(schema.ExitNotFound, "%.60q is no record, location or symbol", text)
+	}
+	return nil, err
+}
+
+func (q *Query) fromDiff(files []diff.File) []Target {
+	change := q.Graph.Change(files)
+	for _, warning := range change.Warnings {
+		q.call.Notice("%s", warning)
+	}
+	var targets []Target
+	for _, touched := range change.Touched {
+		targets = append(targets, Target{Symbol: touched.Symbol, File: touched.Symbol.Path(), Line: touched.Line, Twins: 1})
+	}
+	return targets
+}

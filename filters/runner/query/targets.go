@@ -1,0 +1,138 @@
+package query
+
+import (
+	"iter"
+
+	"github.com/tidwall/gjson"
+
+	"greppy/filters/runner"
+	"greppy/filters/runner/input"
+	"greppy/index/graph"
+	"greppy/schema"
+)
+
+// Target is what an operand, or one item of input, names.
+type Target struct {
+	// Symbol is the definition. For a place in none it is the file's top level, or zero if
+	// the file is not indexed.
+	Symbol graph.Symbol
+	// File is as records give it. Line is the line that was named, else the line of the
+	// definition's name; it is 0 for a whole file.
+	File string
+	Line int
+	// Twins is how many definitions the same name yielded, this one included.
+	Twins int
+	// Record is the piped record, if there was one.
+	Record gjson.Result
+	// Input is the number of the line of stdin, or 0 for an operand.
+	Input int
+}
+
+// Definitions yields each definition that the operands name, once; `-` stands for all
+// that stdin names. Piped places that are in no definition are counted in a notice.
+func (q *Query) Definitions(operands []string) iter.Seq[graph.Symbol] {
+	return func(yield func(graph.Symbol) bool) {
+		outside := 0
+		for t := range q.Targets(operands) {
+			switch file := schema.DisplayPath(t.File); {
+			case t.Symbol.IsDefinition():
+				if !yield(t.Symbol) {
+					return
+				}
+			case t.Input > 0:
+				outside++
+			case t.Line > 0:
+				q.call.Fail(schema.Errorf(schema.ExitNotFound, "%s:%d is in no definition", file, t.Line).
+					Try("greppy read %s", schema.ShellQuote(t.File)))
+			default:
+				q.call.Fail(schema.Errorf(schema.ExitNotFound, "%s is a file, not a definition", file).
+					Try("greppy read %s", schema.ShellQuote(t.File)))
+			}
+		}
+		if outside > 0 {
+			q.call.Notice("passed over %s in no definition", schema.Count(outside, "place"))
+		}
+	}
+}
+
+// Targets is Mentions with each definition, and each place in none, only once.
+func (q *Query) Targets(operands []string) iter.Seq[Target] {
+	return func(yield func(Target) bool) {
+		type key struct {
+			symbol graph.Symbol
+			file   string
+			line   int
+		}
+		seen := map[key]bool{}
+		for t := range q.Mentions(operands) {
+			k := key{symbol: t.Symbol}
+			if !t.Symbol.IsDefinition() {
+				k = key{file: t.File, line: t.Line}
+			}
+			if !seen[k] && !yield(t) {
+				return
+			}
+			seen[k] = true
+		}
+	}
+}
+
+// Mentions yields everything that the operands name, repeats included; `-` stands for all
+// that stdin names, as it arrives. A bad operand or line is reported with Call.Fail and
+// the rest go on, so an edit should ask Call.Failed before it writes.
+func (q *Query) Mentions(operands []string) iter.Seq[Target] {
+	return func(yield func(Target) bool) {
+		piped := false
+		for _, operand := range operands {
+			if operand == "-" {
+				if !piped && !q.stdin(yield) {
+					return
+				}
+				piped = true
+				continue
+			}
+			targets, err := q.Resolve(operand)
+			if err != nil {
+				q.call.Fail(err)
+			}
+			for _, t := range targets {
+				if !yield(t) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (q *Query) stdin(yield func(Target) bool) bool {
+	scanner := input.NewScanner(q.call.Stdin())
+	named := false
+	for item := range scanner.Items() {
+		var targets []Target
+		err := item.Err
+		switch {
+		case item.Record.Exists():
+			targets, err = q.fromRecord(item.Record)
+		case item.Text != "":
+			targets, err = q.fromText(item.Text, scanner)
+		case item.Diff != nil && q.OnDiff != nil:
+			q.OnDiff(item.Diff)
+			named = true
+		case item.Diff != nil:
+			targets = q.fromDiff(item.Diff)
+		}
+		if err != nil {
+			q.call.FailLine(item.Number, err)
+		}
+		for _, t := range targets {
+			named = true
+			if t.Record, t.Input = item.Record, item.Number; !yield(t) {
+				return false
+			}
+		}
+	}
+	if !named && !q.call.Failed() {
+		q.call.Notice(runner.NamesNoCode)
+	}
+	return true
+}
