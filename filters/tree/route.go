@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"greppy/filters/edit/journal"
 	"greppy/filters/grep"
 	"greppy/filters/runner"
+	"greppy/index/home"
 	"greppy/schema"
 )
 
@@ -36,6 +38,7 @@ func Main(argv []string) int {
 	case rest[0] == "grep" || rest[0] == "rg":
 		return runText(flags, rest[1:], func(args []string) int { return grep.Run(rest[0], args) })
 	case helperFor(rest[0]) != "":
+		settleEdits()
 		return runner.Report(runner.ExecHelper(helperFor(rest[0]), slices.Concat(rest[:1], flags, rest[1:])))
 	case rest[0] == "--help" || len(rest) == 1 && rest[0] == "-h" || slices.Contains(Verbs(), rest[0]):
 		return Program().Run(args)
@@ -58,5 +61,14 @@ func runText(flags, args []string, tool func([]string) int) int {
 			passed = append(passed, flag...)
 		}
 	}
+	settleEdits()
 	return tool(append(passed, args...))
+}
+
+// settleEdits finishes an interrupted edit for the routes that pass no verb's runner. It
+// is silent, because their output is another tool's; an edit meets any failure again.
+func settleEdits() {
+	if root, err := home.Root(""); err == nil {
+		_, _ = journal.Recover(root)
+	}
 }

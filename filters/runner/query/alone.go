@@ -47,8 +47,12 @@ func (q *Query) parseAlone(path runner.Path) *graph.Graph {
 	if err != nil {
 		return nil
 	}
+	encoded, err := lang.Extract(path.File, lang.Decode(raw))
+	if err != nil {
+		return nil
+	}
 	one := &oneFile{Snapshot: q.Snapshot, path: path.File, raw: raw}
-	if one.facts = extract(path.File, raw); one.facts == nil {
+	if one.facts, err = encoded.File(); err != nil {
 		return nil
 	}
 	g := graph.New(one)
