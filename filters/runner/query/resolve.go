@@ -130,7 +130,7 @@ func (q *Query) location(text string) (input.Location, runner.Path, error) {
 
 // at finds the innermost definition at a location, or the one that its row names.
 func (q *Query) at(path runner.Path, loc input.Location) ([]Target, error) {
-	t := Target{File: path.File, Line: loc.Line, Twins: 1}
+	t := Target{File: path.File, Line: loc.Line, EndLine: loc.EndLine, Twins: 1}
 	g, id, ok := q.graphOf(path)
 	if !ok {
 		return []Target{t}, nil

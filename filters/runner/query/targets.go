@@ -20,6 +20,8 @@ type Target struct {
 	// definition's name; it is 0 for a whole file.
 	File string
 	Line int
+	// EndLine is the end of FILE:START-END, else 0.
+	EndLine int
 	// Twins is how many definitions the same name yielded, this one included.
 	Twins int
 	// Record is the piped record, if there was one.

@@ -1,0 +1,155 @@
+package read
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/urfave/cli/v3"
+
+	"greppy/filters/runner"
+	"greppy/filters/runner/query"
+	"greppy/index/facts"
+	"greppy/index/graph"
+	"greppy/schema"
+	"greppy/schema/limits"
+)
+
+func readCommand() *cli.Command {
+	return runner.Command(runner.Verb{
+		Name: "read", Operands: "SYMBOL|FILE...", Min: 1, Max: runner.Many,
+		Summary: "print a definition exactly, or a file's outline",
+		Details: "FILE:LINE means the definition there, or the few lines around it if there is none.",
+		Examples: []string{
+			"greppy read Mailer.send",
+			"greppy read src/mail.py",
+			"greppy callees Mailer.send --json | greppy read -",
+		},
+		Flags: []cli.Flag{
+			countFlag("head", "only the first `M` lines of each definition", 0),
+			countFlag("tail", "only the last `N` lines", 0),
+			handleFlag(), rawFlag(),
+		},
+		Run: func(c *runner.Call) error {
+			if err := checkFlags(c, "head", "tail"); err != nil {
+				return err
+			}
+			return eachDefinition(c, printEnds)
+		},
+	})
+}
+
+// eachDefinition hands each definition that the operands name to show, once. A file gets
+// its outline, and a place in no definition the lines around it.
+func eachDefinition(c *runner.Call, show func(*runner.Call, *excerpt) (more bool, err error)) error {
+	q, err := query.Open(c)
+	if err != nil {
+		return err
+	}
+	q.Beyond = true
+	r := &reader{c: c, files: map[string]*file{}}
+	seen := map[graph.Symbol]bool{}
+	outlined := map[string]bool{}
+	for t := range q.Mentions(c.Args) {
+		more := true
+		if !c.WantsFile(t.File) || !c.WantsKind(t.Symbol.Kind()) {
+			continue
+		}
+		sayDiagnostic(c, t)
+		switch {
+		case t.Symbol.IsDefinition() && !seen[t.Symbol]:
+			seen[t.Symbol] = true
+			var e *excerpt
+			if e, err = r.definition(t.Symbol); err == nil {
+				more, err = show(c, e)
+			}
+		case !t.Symbol.IsDefinition() && t.Line > 0:
+			more, err = r.around(t)
+		case t.Line == 0 && !outlined[t.File]:
+			outlined[t.File] = true
+			more, err = outline(c, t, q.Outline(t))
+		}
+		if err != nil {
+			c.Fail(err)
+			err = nil
+		}
+		if !more {
+			break
+		}
+	}
+	if c.Emitted() == 0 && !c.Failed() && (c.Scoped() || c.Kind != "") {
+		c.Notice("nothing passes --path and --kind")
+	}
+	return nil
+}
+
+// sayDiagnostic repeats a piped diagnostic, whose message the source cannot show.
+func sayDiagnostic(c *runner.Call, t query.Target) {
+	if t.Record.Get("type").Str != "diagnostic" && !t.Record.Get("message").Exists() || c.Flags.Bool("raw") {
+		return
+	}
+	if c.JSON {
+		_, _ = c.Stdout().Write([]byte(t.Record.Raw + "\n"))
+		return
+	}
+	c.Print("%s:%d: %s: %s", schema.DisplayPath(t.File), t.Line,
+		cmp.Or(t.Record.Get("severity").Str, "error"), t.Record.Get("message").Str)
+}
+
+// printEnds prints a definition, or its ends with --head and --tail. A trailer stands for
+// each part that is left out.
+func printEnds(c *runner.Call, e *excerpt) (more bool, err error) {
+	head, tail, lines := c.Flags.Int("head"), c.Flags.Int("tail"), e.lines()
+	if head+tail == 0 || head >= len(lines)-tail {
+		return e.print(c)
+	}
+	more = true
+	if head > 0 {
+		more, err = e.part(lines, 0, head).print(c)
+	}
+	if gap := e.part(lines, head, len(lines)-tail); more && err == nil && !c.Flags.Bool("raw") {
+		c.Print("%s", gap.trailer(gap.expandID()))
+	}
+	if tail > 0 && more && err == nil {
+		more, err = e.part(lines, len(lines)-tail, len(lines)).print(c)
+	}
+	return more, err
+}
+
+func outline(c *runner.Call, t query.Target, symbols []graph.Symbol) (more bool, err error) {
+	file := schema.ShellQuote(t.File)
+	if c.Flags.Bool("raw") || c.Flags.Bool("handle") || c.Flags.IsSet("head") || c.Flags.IsSet("tail") {
+		return true, runner.Usagef("read gives a file's outline, and these flags are for definitions").Try("greppy read-file %s", file)
+	}
+	if len(symbols) == 0 {
+		c.Say("no definitions in %s; `greppy read-file %s` prints it", schema.DisplayPath(t.File), file)
+		return true, nil
+	}
+	if len(symbols) > limits.Rows {
+		// The cap should fall on fields and locals before it falls on a function.
+		slices.SortStableFunc(symbols, func(a, b graph.Symbol) int { return minor(a) - minor(b) })
+	}
+	c.Style.Kinds = true
+	defer func() { c.Style.Kinds = false }()
+	for _, s := range symbols {
+		record := query.Definition(s)
+		if c.Code {
+			source, _ := s.Source()
+			record.SetText(source)
+		}
+		if !c.Emit(record) {
+			return false, nil
+		}
+	}
+	if !c.JSON && t.Input == 0 {
+		c.Say("next: greppy read %s", schema.ShellQuote(t.File+"::NAME"))
+		c.Say("next: greppy read-file %s --lines A:B", file)
+	}
+	return true, nil
+}
+
+func minor(s graph.Symbol) int {
+	if kind := s.Def().Kind; kind == facts.Field || kind == facts.Variant || s.Parent().Def().Kind.Callable() {
+		return 1
+	}
+	return 0
+}

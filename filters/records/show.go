@@ -1,0 +1,72 @@
+package records
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/urfave/cli/v3"
+
+	"greppy/filters/runner"
+	"greppy/schema"
+)
+
+func showCommand() *cli.Command {
+	return runner.Command(runner.Verb{
+		Name: "show", Operands: "[-]", Max: 1,
+		Summary:  "render piped records as text",
+		Examples: []string{"greppy search-symbol parse --json | greppy show"},
+		Style:    schema.Style{Hints: true},
+		Run: func(c *runner.Call) error {
+			if len(c.Args) > 0 && c.Args[0] != "-" {
+				return runner.Usagef("show reads stdin, and takes no operands").Try("greppy show < %s", schema.ShellQuote(c.Args[0]))
+			}
+			for record := range piped(c) {
+				if c.JSON && !pass(c, record) || !c.JSON && !c.Emit(decode(record)) {
+					break
+				}
+			}
+			return nil
+		},
+	})
+}
+
+// decode finds the best rendering for a record, which may be trimmed by jq or not be ours.
+func decode(record gjson.Result) schema.Record {
+	if known, ok := schema.Decode(record.Get("type").Str, []byte(record.Raw)); ok {
+		if placed, ok := known.(interface{ Where() *schema.Place }); !ok || !record.Get("id").Exists() || placed.Where().File != "" {
+			return known
+		}
+	}
+	var code schema.Code
+	if !record.Get("type").Exists() && !record.Get("untrusted").Bool() &&
+		json.Unmarshal([]byte(record.Raw), &code) == nil && code.File+code.Symbol != "" {
+		return &code
+	}
+	return fields{record}
+}
+
+// fields renders any record in the notation that match reads.
+type fields struct{ record gjson.Result }
+
+func (f fields) MarshalJSON() ([]byte, error) { return []byte(f.record.Raw), nil }
+
+func (f fields) Render(t *schema.Text) {
+	plain := func(text string) string {
+		if quoted := strconv.Quote(text); text == "" || strings.ContainsAny(text, " '") || quoted[1:len(quoted)-1] != text {
+			return quoted
+		}
+		return text
+	}
+	var terms []string
+	f.record.ForEach(func(key, value gjson.Result) bool {
+		text := value.Raw
+		if value.Type == gjson.String {
+			text = plain(value.Str)
+		}
+		terms = append(terms, plain(key.Str)+"="+text)
+		return true
+	})
+	t.Linef("%s", strings.Join(terms, " "))
+}
