@@ -17,7 +17,7 @@ func (s *Span) Find(current []byte) (start, end int, err error) {
 	frame := func(text []byte) []byte { return slices.Concat([]byte("\x00\n"), text, []byte("\n\x00")) }
 	const shift = 2
 	at, found := locate(frame(s.old), frame(current), s.start+shift, s.end+shift)
-	if start, end = at-shift, at-shift+s.end-s.start; !found || start < 0 || end > len(current) {
+	if start, end = at-shift, at-shift+s.end-s.start; !found || start == end || start < 0 || end > len(current) {
 		return 0, 0, schema.Errorf(schema.ExitStale, "the text of this handle has changed in %s; read it again with --handle", s.Path)
 	}
 	return start, end, nil
@@ -30,6 +30,9 @@ func locate(old, current []byte, start, end int) (at int, found bool) {
 	from, to := start-1, end
 	if end == start || old[end-1] != '\n' {
 		to++
+	}
+	if replaced(old, current, from, to) {
+		return 0, false
 	}
 	for _, grow := range [][2]int{{1, 0}, {0, 1}, {1, 1}} {
 		for lines, last := 0, -1; ; lines = max(1, 2*lines) {
@@ -52,6 +55,18 @@ func locate(old, current []byte, start, end int) (at int, found bool) {
 		}
 	}
 	return at, found
+}
+
+// replaced reports whether the span's two neighbouring lines are still there, in order,
+// without it between them. The span has then changed, and any text like it is a copy.
+func replaced(old, current []byte, from, to int) bool {
+	above, below := old[linesBack(old, from, 1):from+1], old[to-1:linesOn(old, to, 1)]
+	a, aboveCount := occurrences(current, above)
+	b, belowCount := occurrences(current, below)
+	_, aboveBefore := occurrences(old, above)
+	_, belowBefore := occurrences(old, below)
+	return aboveCount == 1 && belowCount == 1 && aboveBefore == 1 && belowBefore == 1 &&
+		a < b && !bytes.Contains(current[a:b+1], old[from:to])
 }
 
 // occurrences returns the first place of part in text, and whether it has 0, 1 or 2 and more.

@@ -41,8 +41,7 @@ func (q *Query) nameOrFile(written string) ([]Target, error) {
 	switch {
 	case pathErr == nil:
 		return q.at(path, input.Location{})
-	case pathLike && !errors.Is(pathErr, os.ErrNotExist),
-		strings.Contains(written, "/") && !strings.Contains(written, ":"):
+	case !errors.Is(pathErr, os.ErrNotExist), strings.Contains(written, "/") && !strings.Contains(written, ":"):
 		return nil, pathErr
 	}
 	return nil, err
