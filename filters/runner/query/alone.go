@@ -55,7 +55,11 @@ func (q *Query) parseAlone(path runner.Path) *graph.Graph {
 	if one.facts, err = encoded.File(); err != nil {
 		return nil
 	}
-	g := graph.New(one)
+	source, ok := any(one).(*store.Snapshot)
+	if !ok {
+		return nil
+	}
+	g := graph.New(source)
 	g.ResolvePath = q.Graph.ResolvePath
 	return g
 }
