@@ -4,4 +4,4 @@ package navigate
 import "github.com/urfave/cli/v3"
 
 // Commands returns the verbs of the family.
-func Commands() []*cli.Command { return []*cli.Command{promptCommand()} }
+func Commands() []*cli.Command { return []*cli.Command{locateCommand(), promptCommand()} }

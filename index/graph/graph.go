@@ -5,11 +5,25 @@
 package graph
 
 import (
+	"iter"
 	"sync"
 
 	"greppy/index/facts"
 	"greppy/index/store"
+	"greppy/index/walk"
 )
+
+// Source is the part of a *store.Snapshot that a graph stands on.
+type Source interface {
+	facts.Source
+	DefinedNames() iter.Seq[string]
+	DefinedContaining(part string) []string
+	Language(id facts.FileID) string
+	Parsed(id facts.FileID) bool
+	Skip(id facts.FileID) store.Skip
+	Root() string
+	Tree() *walk.Tree
+}
 
 // Graph answers questions about one current view of a repository.
 type Graph struct {
@@ -18,14 +32,14 @@ type Graph struct {
 	// which is then tried as a suffix.
 	ResolvePath func(written string) (string, error)
 
-	src   *store.Snapshot
+	src   Source
 	texts memo[facts.FileID, fileText]
 	twins memo[fileName, map[facts.DefID]string]
 	calls memo[facts.FileID, map[facts.DefID][]facts.Ref]
 }
 
 // New makes a graph over src.
-func New(src *store.Snapshot) *Graph { return &Graph{src: src} }
+func New(src Source) *Graph { return &Graph{src: src} }
 
 // Symbol wraps a definition's position. Its Def may be facts.NoDef.
 func (g *Graph) Symbol(sym facts.Sym) Symbol { return Symbol{sym, g} }

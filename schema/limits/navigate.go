@@ -14,4 +14,6 @@ const (
 	SignatureBytes = 400
 	// SurveyManifests is how many manifests where-am-i takes commands from.
 	SurveyManifests = 4
+	// RowBatch is the most records that are prepared ahead of printing.
+	RowBatch = 1024
 )

@@ -1,0 +1,87 @@
+package query
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"greppy/filters/runner/input"
+	"greppy/index/graph"
+	"greppy/schema"
+	"greppy/schema/limits"
+)
+
+// Row is a symbol's record without its hint, so it reads no file.
+func Row(s graph.Symbol) *schema.Code {
+	d := s.Def()
+	return &schema.Code{
+		Place: schema.Place{Type: schema.TypeDefinition, File: s.Path(), Line: s.Line(), Symbol: s.Qualified()},
+		ID:    s.ID(), Kind: s.Kind(), StartLine: int(d.StartLine), EndLine: int(d.EndLine),
+		Col: int(d.Col), Language: s.Language(), Test: s.Test(),
+	}
+}
+
+// Wants reports whether a row about s passes --path and --kind.
+func (q *Query) Wants(s graph.Symbol) bool {
+	return q.call.WantsKind(s.Kind()) && q.call.WantsFile(s.Path())
+}
+
+// EmitAll emits one record for each item, and reports whether to go on. The records are
+// made on all cores, a batch at a time, and hinted says whether a hint would be seen: a
+// hint reads a file, and most rows of a long answer are never printed.
+func EmitAll[T any](q *Query, items []T, record func(item T, hinted bool) schema.Record) bool {
+	c := q.call
+	for size := limits.Rows; len(items) > 0; size = min(4*size, limits.RowBatch) {
+		batch := items[:min(size, len(items))]
+		items = items[len(batch):]
+		hinted := (c.JSON || c.Style.Hints) && (c.Shows() || c.Emitted() < c.Offset && c.Offset < c.Emitted()+len(batch))
+		records := graph.Map(batch, func(item T) schema.Record { return record(item, hinted) })
+		if slices.ContainsFunc(records, func(r schema.Record) bool { return !c.Emit(r) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// Describe is a symbol's record for a list of definitions: with its hint if hinted, and
+// with its source under --code.
+func (q *Query) Describe(s graph.Symbol, hinted bool) *schema.Code {
+	row := Row(s)
+	if hinted {
+		row.Hint = s.Hint()
+	}
+	if q.call.Code {
+		source, _ := s.Source() // a file that has just gone leaves a plain row
+		row.SetText(source)
+	}
+	return row
+}
+
+// NotFound gives an error of the graph's its exit code, and the command to try next.
+func NotFound(err error) error { return coded(err) }
+
+// Words yields the operands as they are, for a verb that takes parts of names. For `-` it
+// yields each plain line of stdin, and the last part of each record's symbol.
+func (q *Query) Words(operands []string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, operand := range operands {
+			if operand != "-" {
+				if !yield(operand) {
+					return
+				}
+				continue
+			}
+			for item := range input.NewScanner(q.call.Stdin()).Items() {
+				word := strings.TrimSpace(item.Text)
+				if parts := strings.Split(item.Record.Get("symbol").Str, "::"); item.Record.Exists() {
+					word = parts[len(parts)-1]
+				}
+				if item.Err != nil {
+					q.call.FailLine(item.Number, item.Err)
+				} else if word != "" && !yield(word) {
+					return
+				}
+			}
+		}
+	}
+}
