@@ -84,15 +84,14 @@ func eachDefinition(c *runner.Call, show func(*runner.Call, *excerpt) (more bool
 
 // sayDiagnostic repeats a piped diagnostic, whose message the source cannot show.
 func sayDiagnostic(c *runner.Call, t query.Target) {
-	if t.Record.Get("type").Str != "diagnostic" && !t.Record.Get("message").Exists() || c.Flags.Bool("raw") {
+	message := t.Record.Get("message").Str
+	if message == "" || c.Flags.Bool("raw") {
 		return
 	}
-	if c.JSON {
+	if c.JSON && t.Record.Get("type").Str == "diagnostic" {
 		_, _ = c.Stdout().Write([]byte(t.Record.Raw + "\n"))
-		return
 	}
-	c.Print("%s:%d: %s: %s", schema.DisplayPath(t.File), t.Line,
-		cmp.Or(t.Record.Get("severity").Str, "error"), t.Record.Get("message").Str)
+	c.Print("%s:%d: %s: %s", schema.DisplayPath(t.File), t.Line, cmp.Or(t.Record.Get("severity").Str, "error"), message)
 }
 
 // printEnds prints a definition, or its ends with --head and --tail. A trailer stands for

@@ -34,6 +34,7 @@ type Call struct {
 	scope     []string
 	globs     []string
 	in        *bufio.Reader
+	advise    func(error) error
 	status    int
 	out       *bufio.Writer
 	page      page
@@ -87,7 +88,7 @@ func (c *Call) Notice(format string, args ...any) {
 // on with the rest. The first one gives the exit code.
 func (c *Call) Fail(err error) {
 	c.Flush()
-	if code := Report(err); c.status == schema.ExitOK {
+	if code := Report(c.advise(err)); c.status == schema.ExitOK {
 		c.status = code
 	}
 }

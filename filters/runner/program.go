@@ -29,7 +29,8 @@ type invocationKey struct{}
 // invocation carries one run's state past the CLI library to the verb.
 type invocation struct {
 	program   Program
-	operands  []string
+	args      []string
+	line      *commandLine
 	checkOnly bool
 }
 
@@ -85,20 +86,21 @@ func (p Program) run(args []string, checkOnly bool) error {
 	case line.help || len(line.chain) == 1:
 		p.help(os.Stdout, line)
 	default:
-		run := &invocation{program: p, operands: line.operands, checkOnly: checkOnly}
+		run := &invocation{program: p, args: args, line: line, checkOnly: checkOnly}
 		err = root.Run(context.WithValue(context.Background(), invocationKey{}, run), line.canonical())
 	}
 	return advise(err, line, args)
 }
 
 func (run *invocation) act(ctx context.Context, cmd *cli.Command, v *Verb) error {
-	if err := v.checkOperands(cmd, run.operands); err != nil {
+	if err := v.checkOperands(cmd, run.line.operands); err != nil {
 		return err
 	}
-	c, err := newCall(ctx, cmd, v, run.operands)
+	c, err := newCall(ctx, cmd, v, run.line.operands)
 	if err != nil || run.checkOnly {
 		return err
 	}
+	c.advise = func(err error) error { return advise(err, run.line, run.args) }
 	if err = c.enterRoot(); err == nil && run.program.Before != nil {
 		err = run.program.Before(c)
 	}
@@ -115,15 +117,20 @@ func advise(err error, line *commandLine, args []string) error {
 	if !ok || coded.Cause == nil {
 		return err
 	}
-	if coded.Code == schema.ExitUsage && coded.Next == "" {
-		coded.Next = strings.Join(line.names(), " ") + " --help"
-	}
-	if looksLikeGrep(coded.Code, line, args) {
+	switch {
+	case looksLikeGrep(coded.Code, line, args):
 		quoted := make([]string, len(args))
 		for i, arg := range args {
 			quoted[i] = schema.ShellQuote(arg)
 		}
-		coded.Next = fmt.Sprintf("greppy grep %s  (%s is a verb; this searches for the word)", strings.Join(quoted, " "), args[0])
+		grep := "greppy grep " + strings.Join(quoted, " ")
+		if coded.Next == "" {
+			coded.Next = fmt.Sprintf("%s  # %s is a verb; this searches for the word", grep, args[0])
+		} else if !strings.Contains(coded.Next, grep) {
+			coded.Next += "  # or, to search for the word: " + grep
+		}
+	case coded.Code == schema.ExitUsage && coded.Next == "":
+		coded.Next = strings.Join(line.names(), " ") + " --help"
 	}
 	return err
 }

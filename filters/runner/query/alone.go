@@ -1,9 +1,7 @@
 package query
 
 import (
-	"iter"
 	"os"
-	"slices"
 
 	"greppy/filters/runner"
 	"greppy/index/facts"
@@ -51,40 +49,11 @@ func (q *Query) parseAlone(path runner.Path) *graph.Graph {
 	if err != nil {
 		return nil
 	}
-	one := &oneFile{Snapshot: q.Snapshot, path: path.File, raw: raw}
-	if one.facts, err = encoded.File(); err != nil {
+	snapshot, err := store.Lone(q.call.Root(), path.File, encoded)
+	if err != nil {
 		return nil
 	}
-	source, ok := any(one).(*store.Snapshot)
-	if !ok {
-		return nil
-	}
-	g := graph.New(source)
+	g := graph.New(snapshot)
 	g.ResolvePath = q.Graph.ResolvePath
 	return g
-}
-
-// oneFile is a view of a repository that holds a single file.
-type oneFile struct {
-	*store.Snapshot
-	path  string
-	raw   []byte
-	facts *facts.File
-}
-
-func (f *oneFile) Len() int                                { return 1 }
-func (f *oneFile) Path(facts.FileID) string                { return f.path }
-func (f *oneFile) Lookup(path string) (facts.FileID, bool) { return 0, path == f.path }
-func (f *oneFile) Facts(facts.FileID) *facts.File          { return f.facts }
-func (f *oneFile) Read(facts.FileID) ([]byte, error)       { return f.raw, nil }
-func (f *oneFile) Defining(string) []facts.FileID          { return []facts.FileID{0} }
-func (f *oneFile) Mentioning(string) []facts.FileID        { return []facts.FileID{0} }
-
-func (f *oneFile) DefinedNames() iter.Seq[string] {
-	var names []string
-	for _, d := range f.facts.Definitions() {
-		names = append(names, d.Name)
-	}
-	slices.Sort(names)
-	return slices.Values(slices.Compact(names))
 }

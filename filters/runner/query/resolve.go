@@ -112,15 +112,17 @@ func (q *Query) file(written string) (runner.Path, error) {
 		written, len(files), strings.Join(files[:min(shown, len(files))], "\n  "))
 }
 
+var errNoLocation error = &os.PathError{Op: "locate", Err: os.ErrNotExist}
+
 // location reads text as FILE:LINE. The error wraps os.ErrNotExist if no reading names a file.
 func (q *Query) location(text string) (input.Location, runner.Path, error) {
-	failure := os.ErrNotExist
+	failure := errNoLocation
 	for loc := range input.Locations(text) {
 		path, err := q.file(loc.File)
 		if err == nil {
 			return loc, path, nil
 		}
-		if failure == os.ErrNotExist { //nolint:errorlint // the placeholder itself, not a kind of error
+		if errors.Is(failure, errNoLocation) {
 			failure = err
 		}
 	}
@@ -169,7 +171,7 @@ func (q *Query) fromRecord(record gjson.Result) ([]Target, error) {
 	case record.Get("untrusted").Bool():
 		return nil, nil // a web page's fields may have any names
 	case strings.Contains(id, "::"):
-		targets, err := q.name(id)
+		targets, err := q.name(q.rooted(id))
 		for i := range targets {
 			if line > 0 && (file == "" || file == targets[i].File) {
 				targets[i].Line = line
@@ -186,11 +188,19 @@ func (q *Query) fromRecord(record gjson.Result) ([]Target, error) {
 		}
 		return q.at(path, input.Location{Line: max(line, 0), Name: symbol})
 	case file != "":
-		return q.name(q.call.RecordPath(file).Abs + "::" + symbol)
+		return q.name(q.rooted(file + "::" + symbol))
 	case symbol != "":
 		return q.name(symbol)
 	}
 	return nil, nil
+}
+
+// rooted keeps a record's id from being read as relative to the working directory.
+func (q *Query) rooted(id string) string {
+	if q.call.Dir() == q.call.Root() || strings.HasPrefix(id, "/") {
+		return id
+	}
+	return q.call.Root() + "/" + id
 }
 
 func (q *Query) fromText(text string, scanner *input.Scanner) ([]Target, error) {
@@ -221,7 +231,7 @@ func (q *Query) fromText(text string, scanner *input.Scanner) ([]Target, error) 
 	switch {
 	case colon && strings.Trim(number, "0123456789") == "":
 		return nil, errors.New("a line number without its file; give grep -H")
-	case locationErr != os.ErrNotExist: //nolint:errorlint // the placeholder for "no location at all"
+	case !errors.Is(locationErr, errNoLocation):
 		return nil, locationErr
 	case strings.ContainsAny(text, " \t"):
 		return nil, schema.Errorf(schema.ExitNotFound, "%.60q is no record, location or symbol", text)
