@@ -30,6 +30,7 @@ type Entry struct {
 type Removal struct {
 	Entry
 	Reason string
+	Gone   bool
 	// Busy is set if a running job kept it from being removed.
 	Busy bool
 }
@@ -98,7 +99,9 @@ func Remove(e Entry, reason string) (Removal, error) {
 	if e.Shared || os.Rename(e.Dir, doomed) != nil {
 		doomed = e.Dir
 	}
-	return removal, os.RemoveAll(doomed)
+	err = os.RemoveAll(doomed)
+	removal.Gone = err == nil
+	return removal, err
 }
 
 // abandoned is the age at which an unpublished file has surely lost its writer.

@@ -1,0 +1,206 @@
+package upkeep
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v3"
+
+	"greppy/filters/grep/system"
+	"greppy/filters/runner"
+	"greppy/index/home"
+	"greppy/index/meaning/model"
+	"greppy/index/store"
+	"greppy/schema"
+)
+
+// askTime is how long another program gets to say how it is.
+const askTime = 20 * time.Second
+
+func doctorCommand() *cli.Command {
+	return runner.Command(runner.Verb{
+		Name:    "doctor",
+		Summary: "name each missing part, and how to get it",
+		Details: "Every part but the store is optional, so only a store that cannot be written is an error (exit 73).\n" +
+			"The gateway is contacted only if GREPPY_MODEL or GREPPY_ENDPOINT is set.",
+		Examples: []string{"greppy doctor"},
+		Run:      doctor,
+	})
+}
+
+func doctor(c *runner.Call) error {
+	put := func(name string, check schema.Check) {
+		check.Type, check.Name = schema.TypeCheck, name
+		c.Put(&check)
+		c.Flush()
+	}
+	storage := checkStore()
+	put("store", storage)
+	put("index", checkIndex(c.Root()))
+	put("grep", checkTool("grep", "grep", "`greppy grep` uses the built-in engine, which has fewer flags"))
+	put("rg", checkTool("rg", "ripgrep", "`greppy rg` uses the built-in engine, which has fewer flags"))
+	put("git", checkTool("git", "git", "tracked files that an ignore rule matches are not indexed, and the agent cannot run"))
+	put("helpers", checkHelpers())
+	put("browser", askHelper("greppy-web", "web"))
+	put("model", checkModel())
+	put("gateway", checkGateway())
+	if !storage.OK {
+		return schema.Exit(schema.ExitIO)
+	}
+	return nil
+}
+
+func found(format string, args ...any) schema.Check {
+	return schema.Check{OK: true, Detail: fmt.Sprintf(format, args...)}
+}
+
+func missing(detail, fix string) schema.Check { return schema.Check{Detail: detail, Fix: fix} }
+
+// checkStore really writes, because a full disk lets a directory be opened.
+func checkStore() schema.Check {
+	var dirs []string
+	for _, area := range []home.Area{home.Cache, home.State} {
+		dir, err := area.Dir()
+		if err == nil {
+			err = tryWriting(dir)
+		}
+		if err != nil {
+			return missing(err.Error(), "greppy cache clear, or export "+home.StoreEnv+"=DIR")
+		}
+		dirs = append(dirs, schema.DisplayPath(dir))
+	}
+	return found("%s", strings.Join(dirs, " and "))
+}
+
+func tryWriting(dir string) error {
+	file, err := home.Create(dir + "/")
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	_, err = file.Write(make([]byte, 64<<10))
+	return err
+}
+
+func checkIndex(root string) schema.Check {
+	dir, ok := home.Cache.Existing(root)
+	if ok && store.Job(dir).Running() {
+		return found("being built for %s", schema.DisplayPath(root))
+	}
+	if snapshot, err := store.Inspect(root); err == nil && snapshot.Complete() {
+		return found("%s of %s", schema.Count(snapshot.Len(), "file"), schema.DisplayPath(root))
+	}
+	if err := home.CheckWidth(root); err != nil {
+		return missing(err.Error(), "greppy doctor --root DIR")
+	}
+	return missing("the first query in "+schema.DisplayPath(root)+" builds it", "greppy index")
+}
+
+func checkTool(name, inPackage, loss string) schema.Check {
+	tool, ok := system.Find(name)
+	if !ok {
+		return missing(loss, installCommand(inPackage))
+	}
+	version, _, err := ask(tool.Path, "--version")
+	if err != nil || len(version) == 0 {
+		// BusyBox has no --version.
+		return found("%s", tool.Path)
+	}
+	return found("%s, %s", tool.Path, version[0])
+}
+
+// installCommand is for the first package manager that this machine has.
+func installCommand(name string) string {
+	for _, command := range []string{"apt-get install", "dnf install", "pacman -S", "apk add", "zypper install", "brew install"} {
+		manager, _, _ := strings.Cut(command, " ")
+		if _, err := exec.LookPath(manager); err != nil {
+			continue
+		}
+		if manager != "brew" && os.Geteuid() != 0 {
+			command = "sudo " + command
+		}
+		return command + " " + name
+	}
+	return "install the package " + name
+}
+
+func checkHelpers() schema.Check {
+	helpers := []string{"greppy-web", "greppy-agent", "greppy-model"}
+	var faults []string
+	for _, name := range helpers {
+		if path, err := runner.FindBinary(name); err != nil {
+			faults = append(faults, err.Error())
+		} else if _, complaint, err := ask(path, "--help"); err != nil {
+			faults = append(faults, complaint.Detail)
+		}
+	}
+	if len(faults) > 0 {
+		return missing(strings.Join(faults, "; "), "make install")
+	}
+	return found("%s", strings.Join(helpers, ", "))
+}
+
+func checkModel() schema.Check {
+	chosen, err := model.Choose()
+	switch {
+	case errors.Is(err, model.ErrOff):
+		return found("not wanted: %v", err)
+	case err != nil:
+		return missing(err.Error(), "unset "+model.Env)
+	case !chosen.NeedsDownload():
+		return found("%s", chosen.Name)
+	}
+	fix := "greppy index"
+	if model.Offline() {
+		fix = "HF_HUB_OFFLINE=0 greppy index"
+	}
+	return missing(fmt.Sprintf("search goes by words alone until %s (%s) is downloaded from %s",
+		chosen.Name, schema.Megabytes(chosen.Size()), model.Host()), fix)
+}
+
+func checkGateway() schema.Check {
+	if os.Getenv("GREPPY_MODEL") == "" && os.Getenv("GREPPY_ENDPOINT") == "" {
+		return missing("only the built-in agent needs one; it speaks the Anthropic Messages API",
+			"export GREPPY_ENDPOINT=URL GREPPY_MODEL=NAME (see greppy -p --help)")
+	}
+	return askHelper("greppy-agent", "agent")
+}
+
+// askHelper runs a helper's own doctor, which has the libraries that this binary leaves out.
+func askHelper(binary, verb string) schema.Check {
+	path, err := runner.FindBinary(binary)
+	if err != nil {
+		return missing(err.Error(), "make install")
+	}
+	lines, complaint, err := ask(path, verb, "doctor")
+	if err != nil {
+		complaint.Fix = cmp.Or(complaint.Fix, "greppy "+verb+" doctor")
+		return complaint
+	}
+	return found("%s", strings.Join(lines, "; "))
+}
+
+// ask returns the lines that a program prints or, if it fails, its cause and next step.
+func ask(program string, args ...string) (lines []string, complaint schema.Check, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), askTime)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, args...)
+	var stderr bytes.Buffer
+	cmd.Env, cmd.Stderr, cmd.WaitDelay = runner.HelperEnv(), &stderr, time.Second
+	out, err := cmd.Output()
+	for line := range strings.Lines(string(out)) {
+		lines = append(lines, strings.Join(strings.Fields(line), " "))
+	}
+	if err != nil {
+		cause, next, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
+		complaint = missing(cmp.Or(strings.TrimPrefix(cause, "greppy: "), program+": "+err.Error()), strings.TrimPrefix(next, "try: "))
+	}
+	return lines, complaint, err
+}

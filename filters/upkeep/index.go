@@ -1,0 +1,95 @@
+package upkeep
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"greppy/filters/runner"
+	"greppy/index/cache"
+	"greppy/index/home"
+	"greppy/index/store"
+	"greppy/schema"
+)
+
+func partNames() []string {
+	names := []string{graphPart}
+	for _, p := range parts {
+		names = append(names, p.name)
+	}
+	return names
+}
+
+func indexCommand() *cli.Command {
+	return runner.Command(runner.Verb{
+		Name: "index", Operands: "[PATH]", Max: 1,
+		Summary: "build the whole index, and wait for it",
+		Details: "Queries build and update the index by themselves; this does it ahead of time, and checks\n" +
+			"every stored block. PATH is anywhere in the repository to index.",
+		Examples: []string{"greppy index", "greppy index --only graph", "greppy index status"},
+		Flags: []cli.Flag{&cli.StringSliceFlag{
+			Name: "only", Local: true, Usage: "build the graph and only this `PART` (" + strings.Join(partNames(), ", ") + "); repeatable",
+		}},
+		Verbs: []*cli.Command{runner.Command(runner.Verb{
+			Name: "status", Operands: "[PATH]", Max: 1,
+			Summary:  "show the index's counts, size and progress, and the files that it skips",
+			Examples: []string{"greppy index status", "greppy index status --json"},
+			Run:      status,
+		})},
+		Run: build,
+	})
+}
+
+// chosenRoot is the root that the PATH operand lies in, or else the call's.
+func chosenRoot(c *runner.Call) (root string, err error) {
+	if len(c.Args) == 0 {
+		return c.Root(), nil
+	}
+	path, err := c.Path(c.Args[0])
+	if err != nil {
+		return "", err
+	}
+	if c.RootGiven() {
+		if !path.Inside() {
+			return "", runner.Usagef("%s is not under --root %s", schema.DisplayPath(c.Args[0]), schema.DisplayPath(c.Root()))
+		}
+		return c.Root(), nil
+	}
+	if root, err = home.FindRoot(path.Abs); err != nil {
+		// A file stands for its directory.
+		return home.FindRoot(filepath.Dir(path.Abs))
+	}
+	return root, nil
+}
+
+func build(c *runner.Call) error {
+	only := c.Flags.StringSlice("only")
+	for _, name := range only {
+		if !slices.Contains(partNames(), name) {
+			return runner.Usagef("the index has no part %q; it has %s", name, strings.Join(partNames(), ", "))
+		}
+	}
+	root, err := chosenRoot(c)
+	if err != nil {
+		return err
+	}
+	if err := home.CheckWidth(root); err != nil && !c.RootGiven() {
+		return schema.Errorf(schema.ExitUsage, "%w", err).Try("greppy index --root DIR")
+	}
+	bar := runner.NewProgress("indexing")
+	snapshot, err := store.Open(root, store.Options{Progress: bar.Update, Verify: true})
+	if bar.Done(); err != nil {
+		return schema.Errorf(schema.ExitIO, "%w", err).Try("greppy doctor")
+	}
+	chosen := slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return len(only) > 0 && !slices.Contains(only, p.name) })
+	for _, p := range chosen {
+		if err := p.build(c, snapshot); err != nil {
+			c.Fail(err)
+		}
+	}
+	cache.Tend()
+	report(c, snapshot, ready(), chosen)
+	return nil
+}

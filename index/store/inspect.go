@@ -1,0 +1,45 @@
+package store
+
+import (
+	"io/fs"
+	"path/filepath"
+
+	"greppy/index/home"
+)
+
+// Inspect returns the index as it was last committed, for reporting on it: it may
+// be out of date, and unless it is Complete, files that have not been read look
+// as if they had no facts. It builds nothing: with no index it returns fs.ErrNotExist.
+func Inspect(root string) (*Snapshot, error) {
+	dir, ok := home.Cache.Existing(root)
+	if !ok {
+		return nil, fs.ErrNotExist
+	}
+	graph := filepath.Join(dir, graphDir)
+	m := loadManifest(graph).attach(graph)
+	if m.tree == nil {
+		return nil, fs.ErrNotExist
+	}
+	m.records = append([]record(nil), m.records...)
+	for i, r := range m.records {
+		if r.state == parsed && m.segments[r.segment] == nil {
+			m.records[i] = record{}
+		}
+	}
+	for i, g := range m.segments {
+		if g == nil {
+			m.segments[i] = emptySegment()
+		}
+	}
+	return newSnapshot(root, dir, m, nil), nil
+}
+
+// emptySegment stands for a missing one, and has no names.
+func emptySegment() *segment {
+	g := &segment{sound: true}
+	g.once.Do(func() {})
+	return g
+}
+
+// Complete reports whether every file has been read, as it has for a snapshot from Open.
+func (s *Snapshot) Complete() bool { return s.m.complete() }
