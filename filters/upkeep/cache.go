@@ -2,6 +2,7 @@ package upkeep
 
 import (
 	"errors"
+	"path/filepath"
 	"time"
 
 	"github.com/urfave/cli/v3"
@@ -11,6 +12,9 @@ import (
 	"greppy/index/home"
 	"greppy/schema"
 )
+
+// modelsDir is rebuildable too, but only by a download.
+const modelsDir = "models"
 
 func cacheCommand() *cli.Command {
 	return runner.Command(runner.Verb{
@@ -29,8 +33,8 @@ func cacheCommand() *cli.Command {
 				Examples: []string{"greppy cache gc"}, Run: cacheCollect,
 			}),
 			runner.Command(runner.Verb{
-				Name: "clear", Summary: "remove every index, or with --root that of one repository",
-				Details:  "With --all, downloaded models and all else that repositories share go too.",
+				Name: "clear", Summary: "empty the cache, or with --root remove the index of one repository",
+				Details:  "Stored logs and `expand` ids go too. Downloaded models stay, unless --all is given.",
 				Examples: []string{"greppy cache clear", "greppy cache clear --root ."}, Run: cacheClear,
 			}),
 		},
@@ -68,7 +72,7 @@ func cacheClear(c *runner.Call) error {
 	entries, err := cache.List()
 	var removals []cache.Removal
 	for _, e := range entries {
-		if c.RootGiven() && e.Root != c.Root() || e.Shared && !c.All {
+		if c.RootGiven() && e.Root != c.Root() || e.Shared && filepath.Base(e.Dir) == modelsDir && !c.All {
 			continue
 		}
 		removal, failure := cache.Remove(e, "")
@@ -87,7 +91,7 @@ func cacheClear(c *runner.Call) error {
 
 func reportRemovals(c *runner.Call, removals []cache.Removal, err error) error {
 	if len(removals) == 0 && err == nil {
-		c.Say("no index to remove")
+		c.Say("no cache entry to remove")
 	}
 	for _, removal := range removals {
 		record := cacheRecord(removal.Entry)
