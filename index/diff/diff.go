@@ -31,6 +31,10 @@ type File struct {
 	Mode uint32
 	// Binary is set when the content changed and the patch has no text for it.
 	Binary bool
+	// Git is set under a "diff --git" line, whose paths are relative to the repository's root.
+	Git bool
+	// Link is set when git says that the text is a symbolic link's target.
+	Link bool
 	// Envelope is set for the "*** Begin Patch" form, which deletes a file without quoting it.
 	Envelope bool
 	Hunks    []Hunk

@@ -119,7 +119,7 @@ func (p *parser) add(f File) error {
 }
 
 func (p *parser) gitFile() error {
-	f := File{Line: p.at + 1}
+	f := File{Git: true, Line: p.at + 1}
 	f.Old, f.New = gitNames(strings.TrimPrefix(p.peek(0), "diff --git "))
 	for p.at++; !p.done(); p.at++ {
 		known, err := p.gitHeader(&f)
@@ -192,7 +192,9 @@ func (p *parser) gitHeader(f *File) (known bool, err error) {
 		f.Op, f.New = Copy, unquote(value)
 	case has("Binary files "), has("GIT binary patch"):
 		f.Binary = true
-	case has("old mode "), has("index "), has("similarity index "), has("dissimilarity index "):
+	case has("index "):
+		f.Link = strings.HasSuffix(value, " 120000")
+	case has("old mode "), has("similarity index "), has("dissimilarity index "):
 	default:
 		return false, nil
 	}

@@ -14,6 +14,8 @@ const (
 	EditSites = 10
 	// NearestLines is the most lines of similar text that a refusal shows.
 	NearestLines = 12
+	// QuotedRunes is where a refusal cuts a line of code.
+	QuotedRunes = 200
 	// VerifyTime is how long one check of --verify may run.
 	VerifyTime = 10 * time.Minute
 )

@@ -20,7 +20,8 @@ import (
 // verb is what `undo --list` will call the edit.
 func (tx *Tx) Commit(verb string) (id string, err error) {
 	changes := tx.changed()
-	if len(changes) == 0 {
+	// An undo is recorded even so, or the next one would stop at the same edit.
+	if len(changes) == 0 && tx.undoes == "" {
 		return "", nil
 	}
 	history, err := tx.listFiled()

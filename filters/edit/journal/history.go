@@ -87,9 +87,10 @@ func (tx *Tx) finish(e *Entry, history []filed) error {
 func (tx *Tx) pendingPath() string { return filepath.Join(tx.dir, pendingName) }
 
 // History yields the finished transactions, newest first. An entry that cannot be read yields an error, and the rest follow.
+// The sequence may be used after Close.
 func (tx *Tx) History() iter.Seq2[*Entry, error] {
+	list, err := tx.listFiled()
 	return func(yield func(*Entry, error) bool) {
-		list, err := tx.listFiled()
 		if err != nil {
 			yield(nil, err)
 			return

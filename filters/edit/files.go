@@ -1,0 +1,112 @@
+package edit
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"greppy/filters/edit/journal"
+	"greppy/filters/runner"
+	"greppy/schema"
+)
+
+func writeCommand() *cli.Command {
+	return command(runner.Verb{
+		Name: "write", Operands: "PATH [NEW]", Min: 1, Max: 2,
+		Summary: "create a file, or replace all of one", Details: fromStdin + " It is written byte for byte.",
+		Examples: []string{"echo 'build/' | greppy write .gitignore"},
+		Run: func(c *runner.Call) error {
+			if len(c.Args) == 2 && isFile(c, c.Args[0]) && isFile(c, c.Args[1]) {
+				return runner.Usagef("NEW is the new text, not a file to copy or search; to write the name %s itself, pass it on stdin", schema.ShellQuote(c.Args[1]))
+			}
+			text, err := payload(c, 1, "NEW")
+			if err != nil {
+				return err
+			}
+			return transact(c, func(e *editor) error { return e.write(c.Args[0], text) })
+		},
+	})
+}
+
+func isFile(c *runner.Call, given string) bool {
+	p, err := c.Path(given)
+	if err != nil {
+		return false
+	}
+	info, err := os.Stat(p.Abs)
+	return err == nil && !info.IsDir()
+}
+
+func (e *editor) write(given, text string) error {
+	if strings.HasSuffix(given, "/") {
+		return schema.Errorf(schema.ExitMalformed, "%s names a directory", schema.DisplayPath(given))
+	}
+	p, err := e.existing(given)
+	if errors.Is(err, fs.ErrNotExist) {
+		p, err = e.NewPath(given), nil
+	}
+	if err != nil {
+		return err
+	}
+	path, err := e.tx.Resolve(p.Abs)
+	if err != nil {
+		return err
+	}
+	e.addressed = append(e.addressed, path)
+	return e.tx.Write(path, text)
+}
+
+func deleteFileCommand() *cli.Command {
+	return command(runner.Verb{
+		Name: "delete-file", Operands: "PATH", Min: 1, Max: 1,
+		Summary:  "delete a file, so that undo can bring it back",
+		Examples: []string{"greppy delete-file old.py"},
+		Run: func(c *runner.Call) error {
+			return transact(c, func(e *editor) error {
+				path, err := e.existingName(c.Args[0])
+				if err != nil {
+					return err
+				}
+				return e.tx.Set(path, journal.State{})
+			})
+		},
+	})
+}
+
+// existingName finds the file that an operand names, without following it if it is a link.
+func (e *editor) existingName(given string) (string, error) {
+	p, err := e.existing(given)
+	if err != nil {
+		return "", err
+	}
+	return e.tx.ResolveName(p.Abs)
+}
+
+func moveFileCommand() *cli.Command {
+	return command(runner.Verb{
+		Name: "move-file", Operands: "FROM TO", Min: 2, Max: 2,
+		Summary: "move or rename a file",
+		Details: "TO may be a directory. It never replaces a file, and does not change imports.",
+		Examples: []string{"greppy move-file mail.py src/mail.py"},
+		Run: func(c *runner.Call) error {
+			return transact(c, func(e *editor) error {
+				from, err := e.existingName(c.Args[0])
+				if err != nil {
+					return err
+				}
+				to := c.NewPath(c.Args[1]).Abs
+				if info, err := os.Stat(to); err == nil && info.IsDir() || strings.HasSuffix(c.Args[1], "/") {
+					to = filepath.Join(to, filepath.Base(from))
+				}
+				if to, err = e.tx.ResolveName(to); err != nil {
+					return err
+				}
+				return e.tx.Move(from, to)
+			})
+		},
+	})
+}

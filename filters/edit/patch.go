@@ -1,0 +1,184 @@
+package edit
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"greppy/filters/edit/journal"
+	"greppy/filters/edit/splice"
+	"greppy/filters/runner"
+	"greppy/index/diff"
+	"greppy/schema"
+)
+
+func patchCommand() *cli.Command {
+	return command(runner.Verb{
+		Name: "patch", Operands: "[DIFF]", Max: 1,
+		Summary: "apply a diff to all its files, or to none",
+		Details: "DIFF is a unified diff, a git diff or a '*** Begin Patch' block, and comes from stdin when it is left out. " +
+			"Hunks are placed by their context; line numbers only break ties.",
+		Examples: []string{"greppy patch < fix.diff"},
+		Run: func(c *runner.Call) error {
+			text, err := payload(c, 0, "DIFF")
+			if err != nil {
+				return err
+			}
+			files, err := diff.Parse(text)
+			switch {
+			case err != nil:
+				return schema.Errorf(schema.ExitMalformed, "%w", err)
+			case len(files) == 0 && isFile(c, text):
+				return schema.Errorf(schema.ExitMalformed, "DIFF is the diff itself, not its file").Try("greppy patch < %s", schema.ShellQuote(text))
+			case len(files) == 0:
+				return schema.Errorf(schema.ExitMalformed, "no diff found: expected --- and +++ lines, diff --git, or *** Begin Patch")
+			}
+			return transact(c, func(e *editor) error { return e.patch(files) })
+		},
+	})
+}
+
+// patch stages the files in order, so that a later part may change the result of an earlier one. Renames and copies
+// are the exception, as in git: they read the tree as it was, so that two files can swap names.
+func (e *editor) patch(files []diff.File) error {
+	sources := make([]journal.State, len(files))
+	for i := range files {
+		f := &files[i]
+		if err := e.placeFile(f, files[:i]); err != nil {
+			return err
+		}
+		if (f.Op == diff.Rename || f.Op == diff.Copy) && !f.Envelope {
+			var err error
+			if sources[i], err = e.tx.Read(f.Old); err != nil {
+				return err
+			}
+		}
+	}
+	for i, f := range files {
+		if f.Op == diff.Rename && sources[i].Exists {
+			if err := e.tx.Set(f.Old, journal.State{}); err != nil {
+				return err
+			}
+		}
+	}
+	for i, f := range files {
+		if err := e.patchFile(f, sources[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// placeFile turns the paths of a diff into the transaction's.
+func (e *editor) placeFile(f *diff.File, earlier []diff.File) (err error) {
+	if f.Binary && f.Op != diff.Delete {
+		return schema.Errorf(schema.ExitMalformed, "the diff changes the binary file %s, which patch cannot do", schema.DisplayPath(f.Path())).
+			Try("greppy write %s < FILE", schema.ShellQuote(f.Path()))
+	}
+	if i := slices.IndexFunc(f.Hunks, func(h diff.Hunk) bool { return h.CutOff }); i >= 0 {
+		return schema.Errorf(schema.ExitMalformed, "the diff stops in the middle of the hunk at its line %d; if it is whole, end it with a line of context", f.Hunks[i].Line)
+	}
+	place := func(name string, isNew bool) (string, error) {
+		if name == "" {
+			return "", nil
+		}
+		p := e.RecordPath(name)
+		// A diff that git did not write may be relative to the working directory.
+		if !f.Git && !slices.ContainsFunc(earlier, func(other diff.File) bool { return other.New == p.File }) {
+			if found, err := e.existing(name); err == nil && !isNew {
+				p = found
+			} else if schema.ExitCode(err) == schema.ExitTargetAmbiguous {
+				return "", err
+			} else {
+				p = e.NewPath(name)
+			}
+		}
+		return e.tx.ResolveName(p.Abs)
+	}
+	if f.Op == diff.Modify {
+		// `diff -u x.orig x` names two files and means the one that exists; so does a diff with one prefix on both sides.
+		names := []string{f.New, f.Old, strings.TrimPrefix(f.New, "b/"), strings.TrimPrefix(f.Old, "a/")}
+		f.Old = names[max(slices.IndexFunc(names, func(name string) bool { return isFile(e.Call, name) }), 0)]
+		if f.Git {
+			f.Old = f.New
+		}
+		f.Old, err = place(f.Old, false)
+		f.New = f.Old
+		return err
+	}
+	if f.Old, err = place(f.Old, false); err != nil {
+		return err
+	}
+	f.New, err = place(f.New, true)
+	return err
+}
+
+func (e *editor) patchFile(f diff.File, source journal.State) (err error) {
+	if f.Op != diff.Create && !source.Exists {
+		if source, err = e.tx.Read(f.Old); err != nil {
+			return err
+		}
+		if source.IsLink() && f.Op == diff.Modify && !f.Link {
+			if f.Old, err = e.tx.Resolve(f.Old); err != nil {
+				return err
+			}
+			f.New = f.Old
+			return e.patchFile(f, journal.State{})
+		}
+		fromNothing := len(f.Hunks) == 1 && f.Hunks[0].Numbered && f.Hunks[0].OldStart == 0
+		switch {
+		case !source.Exists && f.Op == diff.Modify && fromNothing:
+			f.Op = diff.Create
+		case !source.Exists:
+			return schema.Errorf(schema.ExitTargetMissing, "nothing was changed: %s: no such file", schema.DisplayPath(f.Old))
+		case f.Op == diff.Rename:
+			err = e.tx.Set(f.Old, journal.State{})
+		}
+	}
+	data, applyErr := patched(f, source.Data)
+	if err = cmp.Or(err, applyErr); err != nil {
+		return err
+	}
+	switch f.Op {
+	case diff.Delete:
+		if data != "" && !f.Envelope && !f.Binary && (len(f.Hunks) > 0 || f.Git) {
+			return schema.Errorf(schema.ExitDoesNotFit, "nothing was changed: %s has lines that the diff does not delete", schema.DisplayPath(f.Old))
+		}
+		return e.tx.Set(f.Old, journal.State{})
+	case diff.Create, diff.Copy:
+		err = e.tx.Place(f.New, "", source)
+	case diff.Rename:
+		err = e.tx.Place(f.New, f.Old, source)
+	}
+	if err == nil {
+		e.addressed = append(e.addressed, f.New)
+		err = e.tx.Write(f.New, data)
+	}
+	if err == nil && f.Mode != 0 {
+		err = e.tx.SetGitMode(f.New, f.Mode)
+	}
+	return err
+}
+
+func patched(f diff.File, raw string) (string, error) {
+	if len(f.Hunks) == 0 {
+		return raw, nil
+	}
+	d := &document{path: cmp.Or(f.Old, f.New), text: splice.Decode(raw)}
+	text, err := f.Apply(d.text)
+	if misfit, ok := errors.AsType[*diff.Misfit](err); ok {
+		starts := splice.LineStarts(d.text)
+		detail := nearest(d, 0, len(d.text), misfit.Wanted)
+		if len(misfit.Sites) > 0 {
+			detail = "; give it more context" + listSites(len(misfit.Sites), func(i int) string { return d.site(starts[min(misfit.Sites[i], len(starts))-1]) })
+		}
+		return "", schema.Errorf(schema.ExitDoesNotFit, "nothing was changed: %s: %w%s", schema.DisplayPath(d.path), misfit, detail)
+	}
+	if text, err = splice.Encode(text, raw); err != nil {
+		return "", schema.Errorf(schema.ExitDoesNotFit, "%s: %w", schema.DisplayPath(d.path), err)
+	}
+	return text, nil
+}
