@@ -1,0 +1,165 @@
+package verify
+
+import (
+	"bytes"
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// filesIn lists the entries of dir that match a pattern, as "./name".
+func filesIn(dir, pattern string) []string {
+	names, _ := fs.Glob(os.DirFS(dir), pattern)
+	for i := range names {
+		names[i] = "./" + names[i]
+	}
+	return names
+}
+
+// rust checks the crate, and then the kinds of target that only some of the touched files belong to.
+func (v *verifier) rust(crate string, files []string) []Result {
+	cargo := v.tool("cargo", v.root)
+	switch {
+	case crate == "":
+		return skip(files, "no Cargo.toml")
+	case cargo == "":
+		return skip(files, "cargo is not installed")
+	}
+	var targets []string
+	for _, file := range files {
+		text, _ := os.ReadFile(file)
+		switch top, _, _ := strings.Cut(strings.TrimPrefix(relative(crate, file), "./"), "/"); {
+		case top == "tests" || top == "examples" || top == "benches":
+			targets = append(targets, "--"+top)
+		case bytes.Contains(text, []byte("cfg(test)")) || bytes.Contains(text, []byte("test]")):
+			targets = append(targets, "--tests")
+		}
+	}
+	slices.Sort(targets)
+	r := v.run(files, crate, nil, cargo, "check")
+	if r.Status == Passed && len(targets) > 0 {
+		r = v.run(files, crate, nil, cargo, append([]string{"check"}, slices.Compact(targets)...)...)
+	}
+	return []Result{r}
+}
+
+// typescript tries the project's configurations until one includes each file. The main one often includes none, and
+// only refers to the others.
+func (v *verifier) typescript(project string, files []string) (results []Result) {
+	tsc := v.tool("tsc", filepath.Dir(files[0]), "node_modules/.bin/tsc")
+	switch {
+	case tsc == "":
+		return skip(files, "tsc is not installed")
+	case project == "":
+		return skip(files, "no tsconfig.json")
+	}
+	for _, config := range append([]string{"./tsconfig.json"}, filesIn(project, "tsconfig.*.json")...) {
+		r := v.run(nil, project, nil, tsc, "--noEmit", "--pretty", "false", "--listFiles", "--project", config)
+		included := map[string]bool{}
+		var messages []byte
+		for line := range bytes.Lines(r.Output) {
+			if name := string(bytes.TrimSpace(line)); filepath.IsAbs(name) && exists(name) {
+				included[name] = true
+			} else {
+				messages = append(messages, line...)
+			}
+		}
+		broken := r.Status == Failed && len(included) == 0
+		r.Files, files = partition(files, func(file string) bool { return broken || included[file] || len(included) > 0 && !exists(file) })
+		if r.Output = messages; len(r.Files) > 0 {
+			results = append(results, r.named("tsc --noEmit -p "+relative(v.root, filepath.Join(project, config))))
+		}
+		if len(files) == 0 {
+			break
+		}
+	}
+	return append(results, skip(files, "in no tsconfig")...)
+}
+
+func (v *verifier) python(_ string, files []string) []Result {
+	present, deleted := partition(files, exists)
+	results := skip(deleted, "deleted")
+	if len(present) == 0 {
+		return results
+	}
+	dir, names := filepath.Dir(present[0]), relatives(v.root, present)
+	if ruff := v.tool("ruff", dir, ".venv/bin/ruff", "venv/bin/ruff"); ruff != "" {
+		// A project may have told ruff to fix what it finds, which would be an edit outside the journal.
+		args := append([]string{"check", "--no-fix", "--no-fix-only", "--no-cache", "--no-force-exclude", "--output-format", "concise"}, names...)
+		return append(results, v.run(present, v.root, nil, ruff, args...).named("ruff check"))
+	}
+	python := cmp.Or(v.tool("python3", dir, ".venv/bin/python", "venv/bin/python"), v.tool("python", dir))
+	if python == "" {
+		return append(results, skip(present, "neither ruff nor python is installed")...)
+	}
+	// -I keeps the project's own modules from shadowing the standard ones.
+	args := append([]string{"-I", "-X", "pycache_prefix=" + v.scratch, "-m", "py_compile"}, names...)
+	return append(results, v.run(present, v.root, nil, python, args...).named("python -m py_compile"))
+}
+
+func (v *verifier) java(project string, files []string) []Result {
+	switch {
+	case project == "":
+		return v.javac(files)
+	case exists(filepath.Join(project, "pom.xml")):
+		return v.maven(project, files)
+	}
+	gradle := v.tool("gradle", project, "gradlew")
+	if gradle == "" {
+		return skip(files, "gradle is not installed")
+	}
+	return []Result{v.run(files, project, nil, gradle, "-q", "testClasses")}
+}
+
+// maven builds a module from the top of its reactor, so that its siblings need not be installed.
+func (v *verifier) maven(module string, files []string) []Result {
+	mvn := v.tool("mvn", module, "mvnw")
+	if mvn == "" {
+		return skip(files, "mvn is not installed")
+	}
+	top := module
+	for top != v.root {
+		parent := v.nearest(filepath.Dir(top), "pom.xml")
+		pom, _ := os.ReadFile(filepath.Join(parent, "pom.xml"))
+		if parent == "" || !bytes.Contains(pom, []byte("<module>"+strings.TrimPrefix(relative(parent, top), "./")+"</module>")) {
+			break
+		}
+		top = parent
+	}
+	args := []string{"-q", "-B", "test-compile"}
+	if top != module {
+		args = append(args, "-pl", relative(top, module), "-am")
+	}
+	return []Result{v.run(files, top, nil, mvn, args...)}
+}
+
+// javac compiles the touched files with the rest of their packages, and finds other classes by the package statements.
+func (v *verifier) javac(files []string) []Result {
+	javac := v.tool("javac", v.root)
+	if javac == "" {
+		return skip(files, "javac is not installed")
+	}
+	statement := regexp.MustCompile(`(?m)^\s*package\s+([\w.]+)\s*;`)
+	var sources, roots []string
+	for _, file := range files {
+		dir := filepath.Dir(file)
+		for _, name := range filesIn(dir, "*.java") {
+			sources = append(sources, relative(v.root, filepath.Join(dir, name)))
+		}
+		text, _ := os.ReadFile(file)
+		if m := statement.FindSubmatch(text); m != nil {
+			dir = strings.TrimSuffix(dir, "/"+strings.ReplaceAll(string(m[1]), ".", "/"))
+		}
+		roots = append(roots, relative(v.root, dir))
+	}
+	if len(sources) == 0 {
+		return skip(files, "deleted")
+	}
+	slices.Sort(sources)
+	args := append([]string{"-proc:none", "-d", v.scratch, "-sourcepath", strings.Join(roots, ":")}, slices.Compact(sources)...)
+	return []Result{v.run(files, v.root, nil, javac, args...).named("javac")}
+}

@@ -1,0 +1,205 @@
+// Package verify finds and runs a project's own check for a set of files.
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"greppy/schema"
+	"greppy/schema/limits"
+)
+
+// The variables that replace the built-in checks with a shell command, and that tell it the touched files, one a line.
+const (
+	CommandEnv = "GREPPY_VERIFY_COMMAND"
+	FilesEnv   = "GREPPY_VERIFY_FILES"
+)
+
+// How a check ended.
+const (
+	Passed  = "passed"
+	Failed  = "failed"
+	Skipped = "skipped"
+)
+
+// Result is the outcome for some of the files. Each file is in exactly one.
+type Result struct {
+	Status string
+	Files  []string // absolute
+	// What is the command that ran or, when Skipped, why none did.
+	What   string
+	Dir    string
+	Output []byte
+}
+
+// A checker knows one language's tools.
+type checker struct {
+	// markers are the files that make a directory a project.
+	markers []string
+	// check is given the nearest project's directory, or "" if there is none.
+	check func(v *verifier, project string, files []string) []Result
+}
+
+func checkerFor(file string) (language string, c checker) {
+	switch ext, base := filepath.Ext(file), filepath.Base(file); {
+	case ext == ".go", base == "go.mod":
+		return "go", checker{[]string{"go.mod"}, (*verifier).golang}
+	case ext == ".rs", base == "Cargo.toml":
+		return "rust", checker{[]string{"Cargo.toml"}, (*verifier).rust}
+	case ext == ".ts", ext == ".tsx", ext == ".mts", ext == ".cts":
+		return "typescript", checker{[]string{"tsconfig.json"}, (*verifier).typescript}
+	case ext == ".py", ext == ".pyi":
+		return "python", checker{nil, (*verifier).python}
+	case ext == ".java", base == "pom.xml":
+		return "java", checker{[]string{"pom.xml", "build.gradle", "build.gradle.kts"}, (*verifier).java}
+	}
+	return "", checker{nil, func(_ *verifier, _ string, files []string) []Result { return skip(files, "no checker") }}
+}
+
+type verifier struct {
+	ctx     context.Context
+	root    string
+	scratch string // for what compilers insist on writing
+}
+
+// Run checks the files, which are relative to root and may have been deleted.
+func Run(ctx context.Context, root string, touched []string) ([]Result, error) {
+	scratch, err := os.MkdirTemp("", "greppy-verify-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	v := &verifier{ctx: ctx, root: root, scratch: scratch}
+	var files []string
+	for _, file := range touched {
+		files = append(files, filepath.Join(root, file))
+	}
+	if line := os.Getenv(CommandEnv); strings.TrimSpace(line) != "" {
+		r := v.run(files, root, []string{FilesEnv + "=" + strings.Join(touched, "\n")}, "/bin/sh", "-c", line)
+		r.What = line
+		return []Result{r}, nil
+	}
+	groups := map[string][]string{}
+	for _, file := range files {
+		language, c := checkerFor(file)
+		key := language + " " + v.nearest(filepath.Dir(file), c.markers...)
+		groups[key] = append(groups[key], file)
+	}
+	var results []Result
+	for _, key := range slices.Sorted(maps.Keys(groups)) {
+		_, project, _ := strings.Cut(key, " ")
+		_, c := checkerFor(groups[key][0])
+		results = append(results, c.check(v, project, groups[key])...)
+	}
+	return results, nil
+}
+
+// nearest is the closest directory, from dir up to the root, that has one of the names; or "".
+func (v *verifier) nearest(dir string, names ...string) string {
+	for ; len(dir) >= len(v.root); dir = filepath.Dir(dir) {
+		if slices.ContainsFunc(names, func(name string) bool { return exists(filepath.Join(dir, name)) }) {
+			return dir
+		}
+		if dir == v.root {
+			break
+		}
+	}
+	return ""
+}
+
+// tool finds a program: the project's own copy, at one of the local paths from dir upwards, or else one on PATH.
+func (v *verifier) tool(name, dir string, local ...string) string {
+	for _, path := range local {
+		if at := v.nearest(dir, path); at != "" {
+			if found, err := exec.LookPath(filepath.Join(at, path)); err == nil {
+				return found
+			}
+		}
+	}
+	if found, err := exec.LookPath(name); err == nil {
+		return found
+	}
+	return ""
+}
+
+func (v *verifier) run(files []string, dir string, env []string, program string, args ...string) Result {
+	ctx, cancel := context.WithTimeout(v.ctx, limits.VerifyTime)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir, cmd.WaitDelay = dir, 2*time.Second
+	cmd.Env = append(cmd.Environ(), env...)
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	output, err := cmd.CombinedOutput()
+	words := []string{filepath.Base(program)}
+	for _, arg := range args {
+		words = append(words, schema.ShellQuote(arg))
+	}
+	r := Result{Status: Passed, Files: files, What: strings.Join(words, " "), Dir: dir, Output: output}
+	// A build daemon may keep the output open after its client has succeeded.
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		r.Status = Failed
+		if ctx.Err() != nil || len(output) == 0 {
+			r.Output = fmt.Appendf(output, "%v\n", cmp.Or(ctx.Err(), err))
+		}
+	}
+	return r
+}
+
+// named gives a result a shorter name than its whole command line.
+func (r Result) named(what string) Result {
+	r.What = what
+	return r
+}
+
+func skip(files []string, why string) []Result {
+	if len(files) == 0 {
+		return nil
+	}
+	return []Result{{Status: Skipped, Files: files, What: why}}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func partition(files []string, test func(string) bool) (yes, no []string) {
+	for _, file := range files {
+		if test(file) {
+			yes = append(yes, file)
+		} else {
+			no = append(no, file)
+		}
+	}
+	return yes, no
+}
+
+// relative spells a path from dir so that no tool can take it for an option.
+func relative(dir, path string) string {
+	rel, err := filepath.Rel(dir, path)
+	switch {
+	case err != nil:
+		return path
+	case rel == ".":
+		return rel
+	}
+	return "./" + rel
+}
+
+func relatives(dir string, paths []string) []string {
+	rels := make([]string, len(paths))
+	for i, path := range paths {
+		rels[i] = relative(dir, path)
+	}
+	return rels
+}
