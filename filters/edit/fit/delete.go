@@ -1,0 +1,92 @@
+package fit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"greppy/filters/edit/splice"
+	"greppy/index/facts"
+)
+
+// Delete removes definitions with their doc comments and attributes. One may lie inside another.
+func (f File) Delete(defs []*facts.Def) ([]splice.Splice, error) {
+	var cuts []splice.Splice
+	for _, d := range defs {
+		for _, sibling := range f.Siblings(d) {
+			if !slices.ContainsFunc(defs, func(other *facts.Def) bool { return other.NameAt == sibling.NameAt }) {
+				return nil, fmt.Errorf("%s is declared together with %s, which would go too", d.Name, sibling.Name)
+			}
+		}
+		cuts = append(cuts, f.cut(d))
+	}
+	cuts = f.merge(cuts)
+	for i := range cuts {
+		cuts[i] = f.closeGap(cuts[i])
+	}
+	return f.merge(cuts), nil
+}
+
+func (f File) cut(d *facts.Def) splice.Splice {
+	fr := f.frame(d.Start, d.End)
+	if d.Kind == facts.Variant && strings.HasSuffix(fr.separator, ";") {
+		// In Java, that ends the whole list of constants.
+		return splice.Splice{Start: fr.start, End: fr.end}
+	}
+	if fr.alone() {
+		return splice.Splice{Start: fr.lineStart, End: fr.lineEnd}
+	}
+	left := strings.TrimRight(f.Text[:fr.start], blanks)
+	switch {
+	case strings.HasSuffix(left, ",") && !strings.HasSuffix(fr.separator, ","):
+		return splice.Splice{Start: len(left) - 1, End: fr.end}
+	case fr.after == "":
+		return splice.Splice{Start: len(left), End: fr.end + len(fr.separator)}
+	}
+	return splice.Splice{Start: fr.start, End: fr.end + len(fr.separator) + len(indentOf(fr.after))}
+}
+
+// merge joins the cuts that overlap, or that only whitespace separates.
+func (f File) merge(cuts []splice.Splice) []splice.Splice {
+	slices.SortFunc(cuts, func(a, b splice.Splice) int { return a.Start - b.Start })
+	var merged []splice.Splice
+	for _, c := range cuts {
+		if n := len(merged) - 1; n >= 0 && (c.Start <= merged[n].End || f.wholeLines(c) && f.wholeLines(merged[n]) && isBlank(f.Text[merged[n].End:c.Start])) {
+			merged[n].End = max(merged[n].End, c.End)
+		} else {
+			merged = append(merged, c)
+		}
+	}
+	return merged
+}
+
+func (f File) wholeLines(c splice.Splice) bool {
+	return c.Start == splice.LineStart(f.Text, c.Start) && (c.End == len(f.Text) || c.End == splice.LineStart(f.Text, c.End))
+}
+
+// closeGap leaves one run of blank lines where there were two: the longer, or none at the edge of a block.
+func (f File) closeGap(c splice.Splice) splice.Splice {
+	if !f.wholeLines(c) {
+		return c
+	}
+	top := splice.Top(f.Text)
+	above := strings.TrimRight(f.Text[top:c.Start], whitespace)
+	below := strings.TrimLeft(f.Text[c.End:], whitespace)
+	start, end := top, len(f.Text)
+	if above != "" {
+		start = splice.LineEnd(f.Text, top+len(above))
+	}
+	if below != "" {
+		end = splice.LineStart(f.Text, len(f.Text)-len(below))
+	}
+	switch {
+	case below == "", strings.ContainsAny(below[:1], "})"):
+		c.Start = start
+	case above == "", strings.ContainsAny(above[len(above)-1:], "{(:"),
+		strings.Count(f.Text[c.End:end], "\n") <= strings.Count(f.Text[start:c.Start], "\n"):
+		c.End = end
+	default:
+		c.Start = start
+	}
+	return c
+}

@@ -1,0 +1,134 @@
+package fit
+
+import (
+	"slices"
+	"strings"
+
+	"greppy/filters/edit/splice"
+	"greppy/index/diff"
+	"greppy/index/lang"
+)
+
+// block is new code, cut into lines.
+type block struct {
+	lines []string
+	// fixed marks the lines that start inside a string, or are blank. Their indentation is not ours to change.
+	fixed []bool
+}
+
+// newBlock reads code in the place where it will stand, since a method or a case alone may not parse.
+func (f File) newBlock(code string, start, end int) block {
+	for first := splice.LineEnd(code, 0); first > 0 && isBlank(code[:first]); first = splice.LineEnd(code, 0) {
+		code = code[first:]
+	}
+	code = strings.TrimRight(code, whitespace)
+	b := block{lines: diff.SplitLines(code)}
+	var literals [][2]int
+	if len(b.lines) > 1 && strings.ContainsAny(code, "\"'`") {
+		if f.Facts.Language == "python" {
+			// Until it is fitted, its indentation would throw the parser.
+			start, literals = 0, lang.Strings(f.Path, []byte(code))
+		} else {
+			literals = lang.Strings(f.Path, []byte(f.Text[:start]+code+f.Text[end:]))
+		}
+	}
+	for i, at := range diff.Offsets(b.lines)[:len(b.lines)] {
+		inside := slices.ContainsFunc(literals, func(l [2]int) bool { return l[0] < start+at && start+at < l[1] })
+		b.fixed = append(b.fixed, i > 0 && inside || isBlank(b.lines[i]))
+	}
+	return b
+}
+
+// indents lists the indentation of the lines after the first that may be moved.
+func (b block) indents() []string {
+	var indents []string
+	for i, line := range b.lines {
+		// The stars of a block comment stand one column in, which is no level of indentation.
+		if i > 0 && !b.fixed[i] && !strings.HasPrefix(line[len(indentOf(line)):], "*") {
+			indents = append(indents, indentOf(line))
+		}
+	}
+	return indents
+}
+
+// lacksFirstIndent reports whether the code was cut from where its first token stood, so that every line but the
+// first already has the target's indentation.
+func (b block) lacksFirstIndent(target, unit string) bool {
+	indents := b.indents()
+	if target == "" || len(indents) == 0 || indentOf(b.lines[0]) != "" ||
+		slices.ContainsFunc(indents, func(indent string) bool { return !strings.HasPrefix(indent, target) }) {
+		return false
+	}
+	last := strings.TrimSpace(b.lines[len(b.lines)-1])
+	closes := !b.fixed[len(b.lines)-1] && strings.ContainsAny(last[:1], "})]") && indents[len(indents)-1] == target
+	first := b.lines[0]
+	opensBlock := strings.HasSuffix(strings.TrimSpace(first), ":")
+	return closes && !opensBlock && !strings.HasPrefix(first, "def ") && !strings.HasPrefix(first, "async def ") ||
+		(first[0] == '@' || first[0] == '#' || first[0] == '/') && indents[0] == target ||
+		opensBlock && indents[0] == target+unit
+}
+
+// at returns the code as it should stand at the target indentation, without the first line's own. unit is one level of
+// indentation in the file, or "" if that is not known.
+func (b block) at(target, unit string) string {
+	if len(b.lines) == 0 {
+		return ""
+	}
+	base := indentOf(b.lines[0])
+	out := []string{b.lines[0][len(base):]}
+	if b.lacksFirstIndent(target, unit) {
+		base = target
+	}
+	own := b.foreignUnit(base, unit)
+	for i, line := range b.lines[1:] {
+		if rest, ok := strings.CutPrefix(line, base); ok && !b.fixed[i+1] {
+			levels := 0
+			for ; own != "" && strings.HasPrefix(rest, own); levels++ {
+				rest = rest[len(own):]
+			}
+			line = target + strings.Repeat(unit, levels) + rest
+		}
+		out = append(out, line)
+	}
+	return strings.Join(out, "")
+}
+
+// foreignUnit is one level of the code's indentation, if it uses only spaces where the file uses tabs, or the reverse.
+func (b block) foreignUnit(base, unit string) string {
+	own := ""
+	for _, indent := range b.indents() {
+		if unit == "" || strings.Contains(indent, unit[:1]) {
+			return ""
+		}
+		if step, ok := strings.CutPrefix(indent, base); ok && step != "" && (own == "" || len(step) < len(own)) {
+			own = step
+		}
+	}
+	return own
+}
+
+// unit is the step of indentation that the file uses most, in the span if it has any.
+func (f File) unit(fr frame) string {
+	for _, text := range []string{f.Text[fr.lineStart:fr.end], f.Text} {
+		counts, best, previous := map[string]int{}, "", indentOf(text)
+		for line := range strings.Lines(text) {
+			indent := indentOf(line)
+			if isBlank(line) || line[len(indent)] == '*' {
+				continue
+			}
+			if step, ok := strings.CutPrefix(indent, previous); ok && step != "" {
+				if counts[step]++; counts[step] > counts[best] {
+					best = step
+				}
+			}
+			previous = indent
+		}
+		if best != "" {
+			return best
+		}
+	}
+	if f.Facts.Language == "go" {
+		return "\t"
+	}
+	return ""
+}

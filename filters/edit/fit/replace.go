@@ -1,0 +1,138 @@
+package fit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"greppy/filters/edit/splice"
+	"greppy/index/facts"
+)
+
+// Replace puts code in place of a definition. Its doc comment and its attributes each stay unless code has its own.
+func (f File) Replace(d *facts.Def, code string) (splice.Splice, error) {
+	fr := f.frame(d.Start, d.End)
+	if lines := f.Text[fr.lineStart:fr.lineEnd]; strings.Trim(lines, "\r\n") == strings.Trim(code[splice.Top(code):], "\r\n") {
+		return splice.Splice{Start: fr.start, End: fr.end, Text: f.Text[fr.start:fr.end]}, nil
+	}
+	text := f.newBlock(code[splice.Top(code):], fr.start, fr.end).at(fr.indent, f.unit(fr))
+	s := fr.absorb(text)
+	draft := f.with(s)
+	for _, sibling := range f.Siblings(d) {
+		if now := draft.successor(sibling, s); now == nil || now.Name != sibling.Name {
+			return s, fmt.Errorf("%s is declared together with %s, which NEW would remove", d.Name, sibling.Name)
+		}
+	}
+	// What code left of the definition is not in NEW, the doc comment cannot be above.
+	if s.Start == fr.start {
+		s.Text = f.keepHeading(d, draft, s)
+	}
+	if d.DocStart > d.Decl {
+		s.Text = f.keepDocstring(d, f.with(s), s)
+	}
+	return splice.New(f.Text, s.Start, s.End, s.Text), nil
+}
+
+// absorb widens the span over the neighbours on its lines that text repeats or replaces. `read` prints whole lines, so
+// text may well have them.
+func (fr frame) absorb(text string) splice.Splice {
+	s := splice.Splice{Start: fr.start, End: fr.end, Text: text}
+	tail := fr.separator + fr.after
+	last := text[strings.LastIndexByte(text, '\n')+1:]
+	commented := strings.Contains(last, " //") || strings.Contains(last, " # ") || strings.HasSuffix(last, "*/")
+	switch {
+	case fr.before != "" && strings.HasPrefix(text, fr.before):
+		s.Start, s.End = s.Start-len(fr.before), s.End+len(tail)
+		if !strings.HasSuffix(text, tail) && len(strings.TrimSpace(fr.before)) == len(strings.Fields(fr.before)[0]) {
+			s.End = fr.end // only a keyword was repeated, not the whole line
+		}
+	case strings.HasSuffix(text, tail), commented && (fr.after == "" || isComment(fr.after)):
+		s.End += len(tail)
+	case strings.HasSuffix(text, fr.separator):
+		s.End += len(fr.separator)
+	}
+	return s
+}
+
+// successor finds, in the file after the splice, the definition that took d's place: its namesake, or else the first.
+func (f File) successor(d *facts.Def, s splice.Splice) *facts.Def {
+	var first *facts.Def
+	for _, candidate := range f.Facts.Definitions() {
+		if at := int(candidate.NameAt); at < s.Start || at >= s.Start+len(s.Text) {
+			continue
+		}
+		if first == nil {
+			first = candidate
+		}
+		if candidate.Name == d.Name && candidate.Parent == first.Parent {
+			return candidate
+		}
+	}
+	return first
+}
+
+// A heading is what stands above a declaration, in pieces that each end where the next begins.
+type piece struct {
+	text  string
+	isDoc bool
+}
+
+func (f File) heading(d *facts.Def, from int) []piece {
+	var pieces []piece
+	for at, end := max(f.frame(d.Start, d.End).start, from), int(d.Decl); at < end; {
+		next := min(splice.LineEnd(f.Text, at), end)
+		next = end - len(strings.TrimLeft(f.Text[next:end], whitespace))
+		text := f.Text[at:next]
+		// Go writes its attributes as comments.
+		directive := strings.HasPrefix(text, "//go:") || strings.HasPrefix(text, "//export ")
+		inDoc := at < int(d.DocEnd) && int(d.DocStart) < next
+		pieces = append(pieces, piece{text, !directive && (inDoc && !strings.HasPrefix(text, "#[") || isComment(text) || strings.HasPrefix(text, "#[doc"))})
+		at = next
+	}
+	return pieces
+}
+
+// keepHeading returns the splice's text with the parts of d's heading that it does not replace.
+func (f File) keepHeading(d *facts.Def, draft File, s splice.Splice) string {
+	// Text that defines nothing takes the heading at its top.
+	top, decl := 0, 0
+	hasDoc, hasAttributes := isComment(s.Text[:splice.LineEnd(s.Text, 0)]), false
+	if now := draft.successor(d, s); now != nil {
+		top, decl = max(draft.frame(now.Start, now.End).start-s.Start, 0), max(int(now.Decl)-s.Start, 0)
+		brought := draft.heading(now, s.Start)
+		hasDoc = slices.ContainsFunc(brought, func(p piece) bool { return p.isDoc })
+		hasAttributes = slices.ContainsFunc(brought, func(p piece) bool { return !p.isDoc })
+	}
+	kept := ""
+	for _, p := range f.heading(d, 0) {
+		if p.isDoc && !hasDoc || !p.isDoc && !hasAttributes {
+			kept += p.text
+		}
+	}
+	if hasDoc {
+		top = decl
+	}
+	return s.Text[:top] + kept + s.Text[top:]
+}
+
+// keepDocstring returns the splice's text with d's docstring, if the new body has none.
+func (f File) keepDocstring(d *facts.Def, draft File, s splice.Splice) string {
+	now := draft.successor(d, s)
+	if now == nil || now.DocStart < now.DocEnd || now.BodyStart == now.BodyEnd {
+		return s.Text
+	}
+	body := draft.frame(now.BodyStart, now.BodyEnd)
+	at := body.start - s.Start
+	if at < 0 || at > len(s.Text) {
+		return s.Text
+	}
+	head, indent := s.Text[:at], body.indent
+	if body.before != "" {
+		indent = f.frame(d.DocStart, d.DocEnd).indent
+		if len(indent) <= len(body.indent) {
+			indent = body.indent + f.step(body)
+		}
+		head = strings.TrimRight(head, blanks) + "\n" + indent
+	}
+	return head + f.Text[d.DocStart:d.DocEnd] + "\n" + indent + s.Text[at:]
+}
