@@ -122,11 +122,13 @@ func (e *editor) openAt(name string) (*document, error) {
 
 // splice stages changes to a document.
 func (e *editor) splice(d *document, splices ...splice.Splice) error {
-	text, spans := splice.Apply(d.text, splices)
-	raw, err := splice.Encode(text, d.raw)
+	text, spans, err := splice.Apply(d.text, splices)
+	if err == nil {
+		text, err = splice.Encode(text, d.raw)
+	}
 	if err != nil {
 		return schema.Errorf(schema.ExitDoesNotFit, "%s: %w", schema.DisplayPath(d.path), err)
 	}
 	e.addressed = append(e.addressed, d.path)
-	return e.tx.Write(d.path, raw, spans...)
+	return e.tx.Write(d.path, text, spans...)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"greppy/filters/edit/fit"
 	"greppy/filters/edit/journal"
 	"greppy/filters/edit/splice"
 	"greppy/index/diff"
@@ -92,7 +93,8 @@ func (e *editor) describe(c journal.Change) *schema.Edit {
 	}
 	// Naming the definition costs a parse, which the text form does not need.
 	if e.JSON && r.Line > 0 && !strings.Contains(after, "\x00") {
-		r.Symbol = symbolAt(c.Path, after, r.Line)
+		defined := fit.Parse(c.Path, after).Facts
+		r.Symbol = defined.Qualified(defined.At(int32(r.Line)))
 	}
 	return r
 }

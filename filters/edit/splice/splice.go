@@ -4,6 +4,7 @@ package splice
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,20 +17,23 @@ type Splice struct {
 	Text       string
 }
 
-// Apply makes the splices, which must not overlap, and says where each went.
-func Apply(text string, splices []Splice) (string, []diff.Span) {
+// Apply makes the splices, and says where each went. It fails if two overlap.
+func Apply(text string, splices []Splice) (string, []diff.Span, error) {
 	slices.SortFunc(splices, func(a, b Splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	var out strings.Builder
 	var spans []diff.Span
 	next := 0
 	for _, s := range splices {
+		if s.Start < next {
+			return "", nil, fmt.Errorf("two changes overlap on line %d", LineOf(text, s.Start))
+		}
 		out.WriteString(text[next:s.Start])
 		spans = append(spans, diff.Span{Start: s.Start, End: s.End, NewStart: out.Len(), NewEnd: out.Len() + len(s.Text)})
 		out.WriteString(s.Text)
 		next = s.End
 	}
 	out.WriteString(text[next:])
-	return out.String(), spans
+	return out.String(), spans, nil
 }
 
 // New makes a splice whose lines take the endings of those that they replace, or else of their neighbours.
