@@ -9,7 +9,13 @@ import (
 )
 
 // Commands returns the verbs of the family.
-func Commands() []*cli.Command { return nil }
+func Commands() []*cli.Command {
+	return []*cli.Command{
+		replaceCommand(), replaceTextCommand(), replaceLinesCommand(), replaceSpanCommand(), insertLinesCommand(),
+		deleteCommand(), deleteLinesCommand(), patchCommand(), writeCommand(), deleteFileCommand(), moveFileCommand(),
+		undoCommand(),
+	}
+}
 
 // Recover runs before every verb, to settle a transaction that was interrupted.
 func Recover(c *runner.Call) error {

@@ -10,6 +10,7 @@ import (
 	"greppy/filters/edit/journal"
 	"greppy/filters/edit/splice"
 	"greppy/filters/runner"
+	"greppy/filters/runner/query"
 	"greppy/schema"
 )
 
@@ -26,7 +27,8 @@ func command(v runner.Verb) *cli.Command {
 // editor is one edit in the making. A verb stages changes in it, and transact does the rest.
 type editor struct {
 	*runner.Call
-	tx *journal.Tx
+	tx    *journal.Tx
+	index *query.Query // nil until a verb needs it
 	// addressed are the files that the verb was pointed at, for the receipt of an edit that changes nothing.
 	addressed []string
 	// undone is the edit being reversed. What it restores is not checked: it was there before.

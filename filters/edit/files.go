@@ -89,8 +89,8 @@ func (e *editor) existingName(given string) (string, error) {
 func moveFileCommand() *cli.Command {
 	return command(runner.Verb{
 		Name: "move-file", Operands: "FROM TO", Min: 2, Max: 2,
-		Summary: "move or rename a file",
-		Details: "TO may be a directory. It never replaces a file, and does not change imports.",
+		Summary:  "move or rename a file",
+		Details:  "TO may be a directory. It never replaces a file, and does not change imports.",
 		Examples: []string{"greppy move-file mail.py src/mail.py"},
 		Run: func(c *runner.Call) error {
 			return transact(c, func(e *editor) error {

@@ -103,8 +103,8 @@ func editLines(c *runner.Call, after, through int, change func(d *document, star
 func replaceSpanCommand() *cli.Command {
 	return command(runner.Verb{
 		Name: "replace-span", Operands: "HANDLE [NEW]", Min: 1, Max: 2,
-		Summary: "replace exactly the text that a handle names",
-		Details: "A handle comes from --handle. It survives edits elsewhere in the file, and is refused if its own text has changed. " + fromStdin,
+		Summary:  "replace exactly the text that a handle names",
+		Details:  "A handle comes from --handle. It survives edits elsewhere in the file, and is refused if its own text has changed. " + fromStdin,
 		Examples: []string{"greppy replace-span h3f9a0c1b2d-1a4-5c 'return nil'"},
 		Run: func(c *runner.Call) error {
 			span, err := handle.Open(c.Args[0])

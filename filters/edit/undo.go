@@ -11,9 +11,9 @@ import (
 func undoCommand() *cli.Command {
 	return command(runner.Verb{
 		Name: "undo", Operands: "[ID]", Max: 1,
-		Summary: "reverse the last edit, or the one with that id",
-		Details: "Later changes elsewhere in the same files are kept. Undoing an undo makes the edit again.",
-		Flags:   []cli.Flag{&cli.BoolFlag{Name: "list", Usage: "show the history, newest first"}},
+		Summary:  "reverse the last edit, or the one with that id",
+		Details:  "Later changes elsewhere in the same files are kept. Undoing an undo makes the edit again.",
+		Flags:    []cli.Flag{&cli.BoolFlag{Name: "list", Usage: "show the history, newest first"}},
 		Examples: []string{"greppy undo", "greppy undo --list"},
 		Run: func(c *runner.Call) error {
 			id := ""

@@ -73,21 +73,21 @@ type verifier struct {
 }
 
 // Run checks the files, which are relative to root and may have been deleted.
-func Run(ctx context.Context, root string, touched []string) ([]Result, error) {
-	scratch, err := os.MkdirTemp("", "greppy-verify-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(scratch)
-	v := &verifier{ctx: ctx, root: root, scratch: scratch}
+func Run(ctx context.Context, root string, touched []string) []Result {
 	var files []string
 	for _, file := range touched {
 		files = append(files, filepath.Join(root, file))
 	}
+	scratch, err := os.MkdirTemp("", "greppy-verify-")
+	if err != nil {
+		return skip(files, err.Error())
+	}
+	defer os.RemoveAll(scratch)
+	v := &verifier{ctx: ctx, root: root, scratch: scratch}
 	if line := os.Getenv(CommandEnv); strings.TrimSpace(line) != "" {
 		r := v.run(files, root, []string{FilesEnv + "=" + strings.Join(touched, "\n")}, "/bin/sh", "-c", line)
 		r.What = line
-		return []Result{r}, nil
+		return []Result{r}
 	}
 	groups := map[string][]string{}
 	for _, file := range files {
@@ -101,7 +101,7 @@ func Run(ctx context.Context, root string, touched []string) ([]Result, error) {
 		_, c := checkerFor(groups[key][0])
 		results = append(results, c.check(v, project, groups[key])...)
 	}
-	return results, nil
+	return results
 }
 
 // nearest is the closest directory, from dir up to the root, that has one of the names; or "".

@@ -1,0 +1,154 @@
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+	"github.com/zeebo/xxh3"
+
+	"greppy/filters/edit/fit"
+	"greppy/filters/edit/splice"
+	"greppy/filters/runner"
+	"greppy/filters/runner/query"
+	"greppy/index/facts"
+	"greppy/index/graph"
+	"greppy/schema"
+)
+
+func replaceCommand() *cli.Command {
+	return command(runner.Verb{
+		Name: "replace", Operands: "SYMBOL [NEW]", Min: 1, Max: 2,
+		Summary:  "replace a definition",
+		Details:  fromStdin + " It is fitted to the definition's indentation. The doc comment, attributes and decorators stay unless NEW brings its own.",
+		Flags:    []cli.Flag{&cli.BoolFlag{Name: "body", Usage: "replace only the body; NEW may leave out the braces"}},
+		Examples: []string{"greppy replace Mailer.send --body 'return self.queue(message)'"},
+		Run: func(c *runner.Call) error {
+			text, err := payload(c, 1, "NEW")
+			if err != nil {
+				return err
+			}
+			return transact(c, func(e *editor) error { return e.replace(text) })
+		},
+	})
+}
+
+func (e *editor) replace(text string) error {
+	symbol, err := e.definition(e.Args[0])
+	if err != nil {
+		return err
+	}
+	d, err := e.indexed(symbol.Sym.File)
+	if err != nil {
+		return err
+	}
+	file, def := fit.File{Path: d.path, Text: d.text, Facts: symbol.Facts()}, symbol.Def()
+	// What `read` prints starts with a line that says where it is from.
+	if strings.HasPrefix(text, fmt.Sprintf("%s:%d-%d  ", schema.DisplayPath(d.path), def.StartLine, def.EndLine)) {
+		text = text[splice.LineEnd(text, 0):]
+	}
+	replace := file.Replace
+	if e.Flags.Bool("body") {
+		replace = file.ReplaceBody
+	}
+	s, err := replace(def, text)
+	if err != nil {
+		return schema.Errorf(schema.ExitDoesNotFit, "cannot replace %s: %w", symbol.ID(), err)
+	}
+	return e.splice(d, s)
+}
+
+func deleteCommand() *cli.Command {
+	return command(runner.Verb{
+		Name: "delete", Operands: "SYMBOL", Min: 1, Max: 1,
+		Summary:  "delete a definition, with its doc comment and attributes",
+		Details:  "With - for SYMBOL, it deletes the piped definition records. More than one needs --expect.",
+		Flags:    []cli.Flag{expectFlag("there must be `N` definitions")},
+		Examples: []string{"greppy delete Mailer.legacy_send", "greppy search-symbol legacy --json | greppy delete - --expect 3"},
+		Run: func(c *runner.Call) error {
+			if c.Args[0] == "-" {
+				return deletePiped(c)
+			}
+			return transact(c, func(e *editor) error {
+				symbol, err := e.definition(c.Args[0])
+				if err != nil {
+					return err
+				}
+				return e.delete([]graph.Symbol{symbol})
+			})
+		},
+	})
+}
+
+func (e *editor) delete(symbols []graph.Symbol) error {
+	if want := max(e.Flags.Int("expect"), 1); len(symbols) != want {
+		return schema.Errorf(schema.ExitDoesNotFit, "nothing was changed: that names %s, not %d; say how many with --expect%s",
+			schema.Count(len(symbols), "definition"), want, listSites(len(symbols), func(i int) string { return symbols[i].ID() }))
+	}
+	byFile := map[facts.FileID][]*facts.Def{}
+	for _, s := range symbols {
+		byFile[s.Sym.File] = append(byFile[s.Sym.File], s.Def())
+	}
+	for id, defs := range byFile {
+		d, err := e.indexed(id)
+		if err != nil {
+			return err
+		}
+		cuts, err := fit.File{Path: d.path, Text: d.text, Facts: e.index.Snapshot.Facts(id)}.Delete(defs)
+		if err != nil {
+			return schema.Errorf(schema.ExitDoesNotFit, "nothing was changed: %w; use replace-text", err)
+		}
+		if err := e.splice(d, cuts...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// openIndex must follow the lock, so that no other edit can move what the index has placed.
+func (e *editor) openIndex() (err error) {
+	e.index, err = query.Open(e.Call)
+	return err
+}
+
+// definition finds the one definition that an operand names.
+func (e *editor) definition(operand string) (graph.Symbol, error) {
+	if operand == "-" {
+		return graph.Symbol{}, runner.Usagef("%s takes one symbol, and no pipe", e.Flags.Name)
+	}
+	if err := e.openIndex(); err != nil {
+		return graph.Symbol{}, err
+	}
+	targets, err := e.index.Resolve(operand)
+	if _, ambiguous := errors.AsType[*graph.AmbiguousError](err); ambiguous {
+		return graph.Symbol{}, schema.Errorf(schema.ExitTargetAmbiguous, "%w", err)
+	}
+	if coded, ok := errors.AsType[*schema.Error](err); ok && coded.Code == schema.ExitNotFound {
+		coded.Code = schema.ExitTargetMissing
+	}
+	if err != nil {
+		return graph.Symbol{}, err
+	}
+	if len(targets) > 1 {
+		twins := &graph.AmbiguousError{Name: operand}
+		for _, t := range targets {
+			twins.Candidates = append(twins.Candidates, t.Symbol)
+		}
+		return graph.Symbol{}, schema.Errorf(schema.ExitTargetAmbiguous, "%w", twins)
+	}
+	if t := targets[0]; !t.Symbol.IsDefinition() {
+		return graph.Symbol{}, schema.Errorf(schema.ExitTargetMissing, "%s names no definition", operand).Try("greppy read %s", schema.ShellQuote(t.File))
+	}
+	return targets[0].Symbol, nil
+}
+
+// indexed opens a file whose offsets come from the index, and makes sure that they still hold.
+func (e *editor) indexed(id facts.FileID) (*document, error) {
+	snapshot := e.index.Snapshot
+	d, err := e.openAt(snapshot.Path(id))
+	if err == nil && snapshot.Parsed(id) && xxh3.HashString(d.raw) != snapshot.Hash(id) {
+		return nil, schema.Errorf(schema.ExitStale, "nothing was changed: another program changed %s meanwhile; repeat the command", schema.DisplayPath(d.path))
+	}
+	return d, err
+}

@@ -1,0 +1,167 @@
+package edit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"greppy/filters/edit/splice"
+	"greppy/filters/runner"
+	"greppy/filters/runner/input"
+	"greppy/filters/runner/query"
+	"greppy/index/diff"
+	"greppy/index/graph"
+	"greppy/schema"
+)
+
+// mention is one place that stdin names.
+type mention struct {
+	query.Target
+	// row is the line of stdin, where that was text and no record.
+	row string
+}
+
+func (m mention) refuse(code int, format string, args ...any) error {
+	return schema.Errorf(code, "nothing was changed: stdin line %d %s", m.Input, fmt.Sprintf(format, args...))
+}
+
+// transactPiped reads all of stdin, and makes one transaction of what it names. Anything doubtful refuses the whole.
+func transactPiped(c *runner.Call, stage func(*editor, []mention) error) error {
+	if err := refuseFilters(c); err != nil {
+		return err
+	}
+	text, err := stdin("the list of places")
+	if err != nil {
+		return err
+	}
+	c.Stdin().Reset(strings.NewReader(text))
+	rows := strings.Split(text, "\n")
+	return transact(c, func(e *editor) error {
+		if err := e.openIndex(); err != nil {
+			return err
+		}
+		e.index.OnDiff = func([]diff.File) { c.Fail(schema.Errorf(schema.ExitMalformed, "a diff does not say where to edit")) }
+		var mentions []mention
+		for t := range e.index.Mentions([]string{"-"}) {
+			m := mention{Target: t}
+			if !t.Record.Exists() && t.Input <= len(rows) {
+				m.row = strings.TrimSpace(rows[t.Input-1])
+			}
+			switch {
+			case m.isGuess():
+				return m.refuse(schema.ExitDoesNotFit, "is a guess (%s:%d); check it, or drop guesses with greppy match 'certainty!=guess'", schema.DisplayPath(t.File), t.Line)
+			case t.Twins > 1:
+				return m.refuse(schema.ExitTargetAmbiguous, "names %d definitions, such as %s", t.Twins, t.Symbol.ID())
+			}
+			mentions = append(mentions, m)
+		}
+		if c.Failed() {
+			return schema.Errorf(schema.ExitMalformed, "nothing was changed")
+		}
+		if len(mentions) == 0 && !c.Flags.IsSet("expect") {
+			return nil
+		}
+		return stage(e, mentions)
+	})
+}
+
+// refuseFilters keeps a flag that narrows a query's answer from seeming to narrow an edit.
+func refuseFilters(c *runner.Call) error {
+	if c.Scoped() || c.Limit > 0 || c.Offset > 0 || c.Kind != "" {
+		return runner.Usagef("--path, --kind, --limit and --offset do not narrow an edit; give them to the command that finds the places")
+	}
+	return nil
+}
+
+func (m mention) isGuess() bool {
+	if m.Record.Exists() {
+		return m.Record.Get("certainty").Str == schema.Guess
+	}
+	// In a row, the marks follow the name and precede any hint.
+	row, _, _ := strings.Cut(m.row, " — ")
+	place, marks, _ := strings.Cut(row, "  ")
+	return strings.HasSuffix(place, fmt.Sprint(":", m.Line)) && slices.Contains(strings.Split(marks, "  "), schema.Guess)
+}
+
+// meansDefinition tells a mention of a whole definition from that of a line in one.
+func (m mention) meansDefinition() bool {
+	if !m.Symbol.IsDefinition() {
+		return false
+	}
+	if kind := m.Record.Get("type"); kind.Exists() {
+		return kind.Str == schema.TypeDefinition
+	}
+	if m.Record.Exists() {
+		return !m.Record.Get("line").Exists() || m.Record.Get("id").Exists() && m.Line == m.Symbol.Line()
+	}
+	for range input.Locations(m.row) {
+		return false
+	}
+	return true
+}
+
+func deletePiped(c *runner.Call) error {
+	return transactPiped(c, func(e *editor, mentions []mention) error {
+		var symbols []graph.Symbol
+		for _, m := range mentions {
+			// The record of a use names the definition that it sits in, which is never what is meant.
+			if m.Record.Get("type").Str != schema.TypeDefinition {
+				return m.refuse(schema.ExitMalformed, "is no definition record; delete - takes only those, as --json prints them")
+			}
+			if name := m.Record.Get("symbol"); !m.Symbol.IsDefinition() || name.Exists() && name.Str != m.Symbol.Qualified() ||
+				!name.Exists() && !m.Record.Get("id").Exists() && m.Line != m.Symbol.Line() {
+				return m.refuse(schema.ExitTargetMissing, "names a definition that is not at %s:%d", schema.DisplayPath(m.File), m.Line)
+			}
+			if !slices.Contains(symbols, m.Symbol) {
+				symbols = append(symbols, m.Symbol)
+			}
+		}
+		return e.delete(symbols)
+	})
+}
+
+func replacePiped(c *runner.Call, pattern *splice.Pattern) error {
+	return transactPiped(c, func(e *editor, mentions []mention) error {
+		documents, lines := map[string]*document{}, map[string][]int{}
+		var regions []region
+		for _, m := range mentions {
+			path, err := e.tx.Resolve(m.File)
+			if err != nil {
+				return err
+			}
+			if documents[path] == nil {
+				if id, ok := e.index.Snapshot.Lookup(path); ok {
+					documents[path], err = e.indexed(id)
+				} else {
+					documents[path], err = e.openAt(path)
+				}
+				if err != nil {
+					return err
+				}
+				lines[path] = splice.LineStarts(documents[path].text)
+			}
+			r, err := m.region(documents[path], lines[path])
+			if err != nil {
+				return err
+			}
+			regions = append(regions, r)
+		}
+		return e.replaceIn(regions, pattern)
+	})
+}
+
+func (m mention) region(d *document, starts []int) (region, error) {
+	first, last := m.Line, max(m.Line, m.EndLine)
+	switch def := m.Symbol.Def(); {
+	case m.Record.Get("type").Str == schema.TypeSource && m.Record.Get("start_line").Int() > 0:
+		first, last = int(m.Record.Get("start_line").Int()), int(m.Record.Get("end_line").Int())
+	case m.meansDefinition():
+		return region{d, int(def.Start), int(def.End), m.Symbol.ID()}, nil
+	case first == 0:
+		return region{d, 0, len(d.text), schema.DisplayPath(d.path)}, nil
+	}
+	if last < first || last >= len(starts) {
+		return region{}, m.refuse(schema.ExitDoesNotFit, "is outside %s, which has %s", schema.DisplayPath(d.path), schema.Count(len(starts)-1, "line"))
+	}
+	return region{d, starts[first-1], starts[last], fmt.Sprintf("%s:%d", schema.DisplayPath(d.path), first)}, nil
+}
