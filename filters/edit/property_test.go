@@ -67,9 +67,9 @@ func (g generator) tree() treetest.Tree {
 func (g generator) evolve(tree treetest.Tree) treetest.Tree {
 	next := treetest.Tree{}
 	for _, name := range slices.Sorted(maps.Keys(tree)) {
-		switch g.IntN(6) {
-		case 0:
-		case 1:
+		switch n := g.IntN(6); {
+		case n == 0, name == "link@":
+		case n == 1:
 			g.put(next, g.pick(tree[name], g.mutate(tree[name])))
 		default:
 			base := strings.TrimSuffix(name, "*")

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -60,4 +61,32 @@ func (e *editor) verify(id string, records []*schema.Edit) error {
 		return schema.Errorf(schema.ExitVerifyFailed, "the check failed; this edit changed nothing")
 	}
 	return schema.Errorf(schema.ExitVerifyFailed, "the check failed, and the edit stays in place").Try("greppy undo %s", id)
+}
+
+// diagnose reports each fault of a failed check against its definition, or else the end of what the check printed.
+func (e *editor) diagnose(result verify.Result) {
+	report := buildlog.Parse(result.Output)
+	locator := buildlog.Locator{Root: e.Root(), Dir: result.Dir}
+	files := map[string]fit.File{}
+	shown := false
+	for _, d := range report.Diagnostics {
+		if d.Severity == buildlog.Warning && report.Errors > 0 {
+			continue
+		}
+		record := &schema.Code{Place: schema.Place{Type: "diagnostic"}}
+		record.SetText([]byte(d.Text()))
+		if place, ok := locator.Locate(d); ok {
+			if _, parsed := files[place.Path]; !parsed {
+				raw, _ := os.ReadFile(e.RecordPath(place.Path).Abs)
+				files[place.Path] = fit.Parse(place.Path, splice.Decode(string(raw)))
+			}
+			defined := files[place.Path].Facts
+			record.File, record.Line, record.Col, record.Symbol = place.Path, place.Line, place.Col, defined.Qualified(defined.At(int32(place.Line)))
+		}
+		shown = true
+		e.Emit(record)
+	}
+	if !shown {
+		e.Say("%s", strings.TrimPrefix(quote(strings.Join(report.Tail(limits.NearestLines), "\n")), "\n"))
+	}
 }
