@@ -1,18 +1,42 @@
 // Package grep stands in for grep, egrep, fgrep and rg. A call takes one of
-// three paths: the installed tool is executed unchanged; the text index first
-// rules out the files that cannot match; or the built-in engine answers.
+// three paths:
+//
+//   - exec: the installed tool is executed with the arguments unchanged.
+//   - indexed: the built-in engine reads only what the text index cannot rule
+//     out. Its output is held back, and at any doubt that the installed tool would
+//     print the same, it is dropped and the call takes the exec path after all.
+//   - builtin: the tool is not installed, and the built-in engine answers alone.
 package grep
 
 import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"greppy/filters/grep/gnu"
+	"greppy/filters/grep/ripgrep"
+	"greppy/filters/grep/scan"
 	"greppy/filters/grep/system"
+	"greppy/index/text/lines"
+	"greppy/index/text/regex"
 )
 
-// trouble is the exit code of grep and rg for any error.
-const trouble = 2
+const (
+	// engineEnv is "builtin" never to run the installed tool, and "system" always to.
+	engineEnv = "GREPPY_ENGINE"
+	// explainEnv, if set, has the path that a call takes printed on stderr.
+	explainEnv = "GREPPY_EXPLAIN"
+)
+
+// A command is a parsed command line of either tool.
+type command interface {
+	Directories() []string
+	Compile() (*regex.Regexp, error)
+	Unproven(system.Tool) string
+	Keeps(path string) bool
+	Run(*scan.Session) int
+}
 
 // Linked reports whether a program started as argv0 is to be one of the tools.
 func Linked(argv0 string) bool {
@@ -26,17 +50,69 @@ func Linked(argv0 string) bool {
 // Run behaves as the tool that argv0 names, which must satisfy Linked, and
 // returns its exit code. It may replace the process and never return.
 func Run(argv0 string, args []string) int {
-	tool, ok := system.Find(filepath.Base(argv0))
-	if !ok {
-		fmt.Fprintf(os.Stderr, "greppy: %s is not installed\n", filepath.Base(argv0))
-		return trouble
+	name, engine := filepath.Base(argv0), os.Getenv(engineEnv)
+	if !slices.Contains([]string{"", "auto", "system", "builtin"}, engine) {
+		return refuse(fmt.Errorf("greppy: %s is %q; it must be auto, system or builtin", engineEnv, engine))
 	}
-	fmt.Fprintf(os.Stderr, "greppy: %v\n", tool.Exec(argv0, args))
-	return trouble
+	tool, installed := system.Find(name)
+	if engine == "builtin" || !installed && engine != "system" {
+		return builtin(argv0, args)
+	}
+	if !installed {
+		return refuse(fmt.Errorf("greppy: %s is not installed, and %s is system", name, engineEnv))
+	}
+	why := engineEnv
+	if engine != "system" {
+		var code int
+		if code, why = indexed(tool, argv0, args); why == "" {
+			return code
+		}
+	}
+	explain("exec, because of " + why)
+	return refuse(fmt.Errorf("greppy: %w", tool.Exec(argv0, args)))
 }
 
-// NoVerb answers a command line whose first word is none of the verbs. That is
-// a call of grep, unless it is plainly a mistyped verb.
-func NoVerb(args, verbs []string) int {
-	return Run("grep", args)
+func parse(argv0 string, args []string) (command, error) {
+	switch filepath.Base(argv0) {
+	case "rg":
+		return ripgrep.Parse(args)
+	case "egrep":
+		return gnu.Parse("grep", append([]string{"-E"}, args...))
+	case "fgrep":
+		return gnu.Parse("grep", append([]string{"-F"}, args...))
+	}
+	return gnu.Parse(argv0, args)
+}
+
+func builtin(argv0 string, args []string) int {
+	explain("builtin")
+	session := &scan.Session{Stdout: takeStdout(argv0), Stderr: lines.File(2)}
+	c, err := parse(argv0, args)
+	if err != nil {
+		return refuse(err)
+	}
+	re, err := c.Compile()
+	if err != nil {
+		return refuse(err)
+	}
+	session.Sieves, _ = sieves(c, re) // without them everything is read
+	return c.Run(session)
+}
+
+// takeStdout returns standard output, on which a closed pipe has the effect that
+// it has on the tool: it kills grep, and ripgrep sees an error.
+func takeStdout(argv0 string) lines.File {
+	system.RestoreSignals(filepath.Base(argv0) == "rg")
+	return 1
+}
+
+func refuse(err error) int {
+	fmt.Fprintln(os.Stderr, err)
+	return scan.Trouble
+}
+
+func explain(path string) {
+	if os.Getenv(explainEnv) != "" {
+		fmt.Fprintln(os.Stderr, "greppy: path:", path)
+	}
 }

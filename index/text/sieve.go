@@ -2,17 +2,19 @@ package text
 
 import (
 	"errors"
-	"io/fs"
+	"iter"
+	"os"
 	"path/filepath"
 	"strings"
 
+	"greppy/index/home"
 	"greppy/index/text/regex"
 	"greppy/index/walk"
 )
 
 // ErrCommon reports a pattern for which the index would rule out too little to
 // repay checking that the files are unchanged.
-var ErrCommon = errors.New("the pattern is too common for the index")
+var ErrCommon = errors.New("a pattern that most files may match")
 
 // A Sieve tells a walk of one directory what it need not read.
 type Sieve struct {
@@ -23,7 +25,7 @@ type Sieve struct {
 
 // NewSieve finds the index that covers a directory, and checks it against the
 // disk. Files that may meet needs are kept, and so are those for which also,
-// unless it is nil, returns true. The error is fs.ErrNotExist without an index.
+// unless it is nil, returns true.
 func NewSieve(directory string, needs regex.Needs, also func(path string) bool) (*Sieve, error) {
 	x, dir, err := covering(directory)
 	if err != nil {
@@ -56,29 +58,48 @@ func NewSieve(directory string, needs regex.Needs, also func(path string) bool) 
 	return s, nil
 }
 
+// Covers reports whether there is an index at or above a directory. It reads none of it.
+func Covers(directory string) bool {
+	for root := range enclosing(directory) {
+		if _, ok := home.Cache.Existing(root); ok {
+			return true
+		}
+	}
+	return false
+}
+
+// enclosing yields each directory at or above one, with the path from there.
+func enclosing(directory string) iter.Seq2[string, string] {
+	return func(yield func(root, dir string) bool) {
+		if !filepath.IsAbs(directory) {
+			// Not filepath.Abs, which would resolve ".." before the links that lead to it.
+			here, err := os.Getwd()
+			if err != nil {
+				return
+			}
+			directory = here + "/" + directory
+		}
+		directory, err := filepath.EvalSymlinks(directory)
+		for root := directory; err == nil && root != "/"; root = filepath.Dir(root) {
+			if !yield(root, strings.TrimPrefix(directory[len(root):], "/")) {
+				return
+			}
+		}
+	}
+}
+
 // covering opens the nearest index at or above a directory, and returns the
 // directory's path in it.
-func covering(directory string) (x *Index, dir string, err error) {
-	if !filepath.IsAbs(directory) {
-		// Not filepath.Abs, which would resolve ".." before the links that lead to it.
-		here, err := filepath.Abs(".")
-		if err != nil {
-			return nil, "", err
-		}
-		directory = here + "/" + directory
-	}
-	if directory, err = filepath.EvalSymlinks(directory); err != nil {
-		return nil, "", err
-	}
-	for root := directory; root != "/"; root = filepath.Dir(root) {
+func covering(directory string) (*Index, string, error) {
+	for root, dir := range enclosing(directory) {
 		if x, err := Open(root); err == nil {
-			if dir = strings.TrimPrefix(directory[len(root):], "/"); x.tree.HasDir(dir) {
+			if x.tree.HasDir(dir) {
 				return x, dir, nil
 			}
 			x.Close()
 		}
 	}
-	return nil, "", fs.ErrNotExist
+	return nil, "", errors.New("a directory that no index covers")
 }
 
 // RulesOut reports whether nothing at or below a path, relative to the sieve's

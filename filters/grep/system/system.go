@@ -87,6 +87,7 @@ func (t Tool) environ() []string {
 
 // Exec replaces the process with the tool. It returns only if that fails.
 func (t Tool) Exec(argv0 string, args []string) error {
+	restoreForExec()
 	err := syscall.Exec(t.Path, append([]string{argv0}, args...), t.environ())
 	return fmt.Errorf("cannot run %s: %w", t.Path, err)
 }

@@ -39,7 +39,23 @@ func (f File) Read(p []byte) (int, error) {
 	}
 }
 
-// Close closes the file. Nothing was written, so nothing can be lost.
+func (f File) Write(p []byte) (int, error) {
+	for done := 0; done < len(p); {
+		n, err := unix.Write(int(f), p[done:])
+		switch err {
+		case nil:
+			done += n
+		case unix.EINTR:
+		case unix.EAGAIN: // another process has made the stream non-blocking
+			_, _ = unix.Poll([]unix.PollFd{{Fd: int32(f), Events: unix.POLLOUT}}, -1)
+		default:
+			return done, err
+		}
+	}
+	return len(p), nil
+}
+
+// Close closes a file from Open. It was only read, so nothing can be lost.
 func (f File) Close() { _ = unix.Close(int(f)) }
 
 // IsUTF16 reports whether text starts with a byte order mark of UTF-16.

@@ -108,13 +108,13 @@ func (w *Window) Lines() (text []byte, offset int64) {
 func (w *Window) Drop(offset int64) {
 	w.start = int(offset - w.base)
 	// A mapped window is refilled from its start, or it would touch all its pages.
-	if len(w.buf) > heapSize && w.start > max(w.Held(), heapSize) {
+	if len(w.buf) > heapSize && w.start > max(len(w.Held()), heapSize) {
 		_ = w.makeRoom(0) // what is held fits in half the window, so nothing is mapped
 	}
 }
 
-// Held returns how many bytes have been read and not dropped.
-func (w *Window) Held() int { return w.filled - w.start }
+// Held returns all that has been read and not dropped.
+func (w *Window) Held() []byte { return w.buf[w.start:w.filled] }
 
 // Consumed returns how many bytes have been read.
 func (w *Window) Consumed() int64 { return w.base + int64(w.filled) }

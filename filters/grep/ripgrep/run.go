@@ -1,0 +1,105 @@
+package ripgrep
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"syscall"
+	"time"
+
+	"greppy/filters/grep/scan"
+)
+
+// A layout is what the flags, the operands and the terminal make of the output.
+type layout struct {
+	report                                  report
+	numbers, names, heading, column, colour bool
+	// mapped is set where ripgrep would map its files and not read them, which
+	// changes how soon it notices a NUL.
+	mapped bool
+	// spans is set if matches are sought across lines.
+	spans bool
+}
+
+func (c *Command) layout() layout {
+	const mostMapped = 10
+	terminal := scan.IsTerminal(1)
+	_, noColour := os.LookupEnv("NO_COLOR")
+	term, hasTerm := os.LookupEnv("TERM")
+	info, err := os.Stat(c.operands[0])
+	l := layout{
+		names:   c.names.or(c.vimgrep || len(c.operands) > 1 || c.operands[0] != "-" && err == nil && info.IsDir()),
+		heading: !c.vimgrep && c.heading.or(terminal),
+		column:  c.column.or(c.vimgrep),
+		colour:  c.colour.or(terminal && !c.vimgrep && hasTerm && term != "dumb" && !noColour) && !c.json,
+		mapped:  len(c.operands) <= mostMapped && scan.Rereadable(c.operands),
+		spans:   c.re.SpansLines(),
+	}
+	l.numbers = c.numbers.or(c.json || c.vimgrep || c.column == on || terminal && !slices.Equal(c.operands, []string{"-"}))
+	switch {
+	case c.json:
+		l.report = reportJSON
+	case c.counting == reportMatchCount && c.invert:
+		l.report = reportCount
+	case c.counting == reportCount && c.only && !c.invert:
+		l.report = reportMatchCount
+	case c.counting != reportLines:
+		l.report = c.counting
+	default:
+		l.report = c.listing
+	}
+	return l
+}
+
+// Run searches, and returns the exit code.
+func (c *Command) Run(session *scan.Session) int {
+	started := time.Now()
+	w, err := c.newWalker(session)
+	if err == nil && c.json && (c.listFiles || c.counting != reportLines || c.listing != reportLines) {
+		err = errors.New("rg: --json cannot be used with --files, -c, -l or --files-without-match")
+	}
+	if err != nil {
+		session.Doubt("a faulty command line")
+		fmt.Fprintln(session.Stderr, err)
+		return scan.Trouble
+	}
+	if !c.listFiles && (c.limit == 0 || len(c.patterns) == 0) {
+		return scan.NotFound
+	}
+	l, totals := c.layout(), new(totals)
+	outcome := session.Run(w.targets, slices.Contains(c.operands, "-"), func() func(scan.Target, *scan.Output) {
+		s := &searcher{Command: c, layout: l, session: session, totals: totals}
+		s.selector = scan.Selector{Matcher: session.Matcher(c.re), Sink: s, Invert: c.invert}
+		s.selector.Window.Numbered = l.numbers
+		if l.report == reportJSON || l.report == reportLines && !c.quiet {
+			s.selector.Before, s.selector.After = c.before, c.after
+		}
+		return s.search
+	})
+	switch {
+	case session.Doubted() != "":
+		return scan.Trouble
+	case errors.Is(outcome.WriteErr, syscall.EPIPE):
+		return scan.Found
+	case outcome.WriteErr != nil:
+		fmt.Fprintln(session.Stderr, describe("rg: cannot write", outcome.WriteErr))
+		return scan.Trouble
+	case c.implicit && !c.listFiles && !outcome.Matched && !w.found:
+		session.Doubt("nothing to search")
+		if outcome.Failed = true; !c.silent {
+			fmt.Fprintln(session.Stderr, "No files were searched, which means ripgrep probably applied a filter you didn't expect.\n"+
+				"Running with --debug will show why files are being skipped.")
+		}
+	}
+	if c.json {
+		fmt.Fprint(session.Stdout, totals.summary(time.Since(started)))
+	}
+	switch {
+	case outcome.Matched && (c.quiet || !outcome.Failed):
+		return scan.Found
+	case outcome.Failed:
+		return scan.Trouble
+	}
+	return scan.NotFound
+}

@@ -1,0 +1,193 @@
+package ripgrep
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"greppy/filters/grep/scan"
+	"greppy/index/ignore"
+	"greppy/index/text"
+)
+
+// A ruleFault is a faulty line of an ignore file. It does not change the exit code.
+type ruleFault string
+
+func (f ruleFault) Error() string { return string(f) }
+
+// A visited directory is one on the way to the present one.
+type visited struct {
+	identity scan.Identity
+	path     string
+}
+
+type walker struct {
+	*Command
+	session      *scan.Session
+	yield        func(scan.Target) bool
+	globs, types selection
+	global       *ignore.List
+	here         string         // the working directory
+	output       *scan.Identity // the file that is being printed to
+	found        bool           // some file was there to search
+	faults       []string       // not yet reported
+
+	// Of the operand being walked.
+	real  string
+	sieve *text.Sieve
+	above []visited
+}
+
+func (c *Command) newWalker(session *scan.Session) (*walker, error) {
+	w := &walker{Command: c, session: session}
+	var err error
+	if w.globs, err = c.selectGlobs(session.Doubt); err != nil {
+		return nil, err
+	}
+	if w.types, err = c.selectTypes(session.Doubt); err != nil {
+		return nil, err
+	}
+	if w.here, err = unix.Getwd(); err != nil {
+		return nil, fmt.Errorf("failed to get current working directory: %w", err)
+	}
+	if output, ok := scan.RegularFile(1); ok {
+		w.output = &output
+	}
+	w.global, w.faults = w.globalRules(), nil
+	return w, nil
+}
+
+func (w *walker) targets(yield func(scan.Target) bool) {
+	w.yield = yield
+	for _, path := range w.operands {
+		if !w.operand(path) {
+			return
+		}
+	}
+}
+
+func (w *walker) operand(path string) bool {
+	if path == "-" {
+		return w.yield(scan.Target{Path: "<stdin>", Named: true, Stdin: true})
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return w.fail(errors.New(describe(path, err)))
+	case !info.IsDir():
+		return w.yield(scan.Target{Path: path, Named: true})
+	}
+	if w.real = path; !filepath.IsAbs(path) {
+		w.real = w.here + "/" + path
+	}
+	if w.real, err = filepath.EvalSymlinks(w.real); err != nil {
+		return w.fail(errors.New(describe(path, err)))
+	}
+	if strings.Contains(path, "//") || strings.Contains(path, "/.") && strings.Contains(path+"/", "/./") {
+		w.session.Doubt("a path that is not in its simplest form")
+	}
+	w.sieve = w.session.Sieves[path]
+	return w.directory(w.ancestors(w.real), path, "", 0)
+}
+
+func (w *walker) fail(err error) bool { return w.yield(scan.Target{Err: err}) }
+
+// directory walks path, which is below its operand at rel.
+func (w *walker) directory(parent *level, path, rel string, depth int) bool {
+	if depth >= w.depth {
+		return true
+	}
+	entries, err := scan.ReadDir(path)
+	if err != nil {
+		return w.fail(errors.New(describe(path, err)))
+	}
+	l := w.descend(parent, path, func(name string) bool {
+		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
+	})
+	l.skip = len(scan.Join(rel, ""))
+	if faults := strings.Join(w.faults, "\n"); faults != "" && !w.fail(ruleFault(faults)) {
+		return false
+	}
+	w.faults = nil
+	if w.follow {
+		w.above = append(w.above, visited{identify(path), path})
+		defer func() { w.above = w.above[:len(w.above)-1] }()
+	}
+	w.sort(path, entries)
+	for _, e := range entries {
+		if !w.entry(l, e, path, scan.Join(rel, e.Name()), depth) {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *walker) entry(in *level, e fs.DirEntry, dir, rel string, depth int) bool {
+	// ripgrep says so if it had no file to search, so nothing is ruled out until there is one.
+	ruledOut := w.sieve != nil && w.sieve.RulesOut(rel)
+	if ruledOut && (w.found || !w.implicit) {
+		return true
+	}
+	path, kind := scan.Join(dir, e.Name()), e.Type()
+	if w.follow && kind&fs.ModeSymlink != 0 {
+		info, err := os.Stat(path)
+		if err != nil {
+			return w.fail(errors.New(describe(path, err)))
+		}
+		kind = info.Mode()
+		target := identify(path)
+		if i := slices.IndexFunc(w.above, func(v visited) bool { return v.identity == target }); i >= 0 {
+			return w.fail(fmt.Errorf("File system loop found: %s points to an ancestor %s", path, w.above[i].path)) //nolint:staticcheck // ripgrep's words
+		}
+	}
+	switch {
+	case !kind.IsDir() && !kind.IsRegular(), w.skips(in, e.Name(), path, rel, kind.IsDir()):
+		return true
+	case kind.IsDir():
+		return w.directory(in, path, rel, depth+1)
+	case w.output != nil && identify(path) == *w.output:
+		return true
+	case w.implicit:
+		path = rel
+	}
+	w.found = true
+	return ruledOut || w.yield(scan.Target{Path: path})
+}
+
+// identify returns the zero Identity for a file that is not there.
+func identify(path string) scan.Identity {
+	var stat unix.Stat_t
+	_ = unix.Stat(path, &stat)
+	return scan.Identify(&stat)
+}
+
+func (w *walker) sort(dir string, entries []fs.DirEntry) {
+	if w.sortBy == "" {
+		return
+	}
+	compare := func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }
+	if w.sortBy != "path" {
+		times := map[string]int64{}
+		for _, e := range entries {
+			var stat unix.Stat_t
+			_ = unix.Stat(scan.Join(dir, e.Name()), &stat) // what has gone comes first
+			if times[e.Name()] = stat.Mtim.Nano(); w.sortBy == "accessed" {
+				times[e.Name()] = stat.Atim.Nano()
+			}
+		}
+		compare = func(a, b fs.DirEntry) int { return cmp.Compare(times[a.Name()], times[b.Name()]) }
+	}
+	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int {
+		if w.reverse {
+			a, b = b, a
+		}
+		return compare(a, b)
+	})
+}

@@ -1,0 +1,190 @@
+package scan
+
+import (
+	"bytes"
+
+	"greppy/index/text/lines"
+	"greppy/index/text/regex"
+)
+
+// A Role says why a line is shown.
+type Role int
+
+// The roles.
+const (
+	Selected Role = iota
+	Leading       // context before a selected line
+	Trailing      // context after one
+)
+
+// A Reply is what a Sink did with a line.
+type Reply int
+
+// The replies.
+const (
+	Taken    Reply = iota
+	Withheld       // not printed, so what follows does not adjoin it
+	Stop           // the rest of the input is of no interest
+)
+
+// A Sink takes the lines that a Selector picks.
+type Sink interface {
+	// Line is given a line with its newline, if it has one. In a multi-line search
+	// it may be given several.
+	Line(text []byte, offset int64, role Role) Reply
+	// Gap comes before a line that does not follow on from the last one taken, and
+	// before the input's first.
+	Gap(first bool)
+}
+
+// A Selector picks the matching lines of one input after another, and their context.
+type Selector struct {
+	Window        lines.Window
+	Matcher       *regex.Matcher
+	Sink          Sink
+	Invert        bool
+	Before, After int
+	// Left is how many more lines may be selected; a negative number is no limit.
+	Left int64
+	// Count is how many have been, and End is where the last of them ends.
+	Count, End int64
+
+	text     []byte
+	base     int64 // the offset of text
+	searched int64 // the offset up to which lines have been tried
+	taken    int64 // where the last line that the sink took ends, or -1
+	pending  int   // trailing lines still due
+	stopped  bool
+}
+
+// Start readies the selector for an input, after the Window has been reset to it.
+func (s *Selector) Start(limit int64) {
+	s.Left, s.Count, s.End, s.searched, s.taken, s.pending, s.stopped = limit, 0, 0, 0, -1, 0, false
+}
+
+// Search goes through the lines that the Window has newly read, and reports
+// whether further ones are wanted.
+func (s *Selector) Search() bool {
+	s.text, s.base = s.Window.Lines()
+	s.Matcher.Reset(s.text)
+	for at := int(s.searched - s.base); at < len(s.text) && s.Left != 0 && !s.stopped; {
+		start, end, ok := s.Matcher.NextLine(at)
+		if !ok {
+			start, end = len(s.text), len(s.text)
+		}
+		if s.Invert {
+			s.pick(at, start, false)
+		} else {
+			s.pick(start, end, false)
+		}
+		at = end
+	}
+	s.trail(len(s.text))
+	s.searched = s.base + int64(len(s.text))
+	s.Window.Drop(s.base + int64(s.lead(len(s.text))))
+	return !s.stopped && (s.Left != 0 || s.pending > 0) && !s.Window.EOF()
+}
+
+// SearchWhole goes through an input that the Window holds all of, for matches
+// that may span lines. Those that touch are given to the sink together.
+func (s *Selector) SearchWhole() {
+	s.text, s.base = s.Window.Lines()
+	s.Matcher.Reset(s.text)
+	var start, end int // of the lines that have matched and are yet to be picked
+	possible := s.Matcher.Possible()
+	for at := 0; possible && at < len(s.text) && !s.stopped; {
+		found := s.Matcher.Find(s.text, at)
+		if found == nil {
+			break
+		}
+		from, to := bytes.LastIndexByte(s.text[:found[0]], '\n')+1, found[1]
+		if at = max(to, found[0]+1); to == from || s.text[to-1] != '\n' {
+			to = regex.LineEnd(s.text, to)
+		}
+		switch {
+		case s.Invert:
+			s.pick(end, from, false)
+			at = max(at, to)
+		case from > end:
+			s.pick(start, end, true)
+			start = from
+		}
+		end = to
+	}
+	if s.Invert {
+		s.pick(end, len(s.text), false)
+	} else {
+		s.pick(start, end, true)
+	}
+	s.trail(len(s.text))
+}
+
+// pick selects the lines from start to end, together or one by one.
+func (s *Selector) pick(start, end int, together bool) {
+	if start >= end {
+		return
+	}
+	s.trail(start)
+	at := s.lead(start)
+	if !s.stopped && s.base+int64(at) != s.taken {
+		s.Sink.Gap(s.Count == 0)
+	}
+	for at < start && !s.stopped {
+		at = s.give(at, regex.LineEnd(s.text, at), Leading)
+	}
+	for at < end && s.Left != 0 && !s.stopped {
+		to := end
+		if !together && s.Invert {
+			to = regex.LineEnd(s.text, at)
+		}
+		s.Count, s.Left, s.End = s.Count+1, s.Left-1, s.base+int64(to)
+		at = s.give(at, to, Selected)
+	}
+	s.pending = s.After
+}
+
+// lead returns where the leading context of the line at an offset starts.
+func (s *Selector) lead(at int) int {
+	for n := s.Before; n > 0 && at > s.floor(); n-- {
+		at = bytes.LastIndexByte(s.text[:at-1], '\n') + 1
+	}
+	return at
+}
+
+func (s *Selector) floor() int { return int(max(s.taken-s.base, 0)) }
+
+// trail gives the trailing context that is due before an offset. Like grep, it
+// goes on from the last line taken, so a withheld line uses up all that is due.
+func (s *Selector) trail(limit int) {
+	if s.pending > 0 {
+		s.taken = max(s.taken, s.base)
+	}
+	for ; s.pending > 0 && s.floor() < limit && !s.stopped; s.pending-- {
+		at := s.floor()
+		if s.give(at, regex.LineEnd(s.text, at), Trailing); s.floor() == at {
+			s.pending = 1
+		}
+	}
+}
+
+func (s *Selector) give(start, end int, role Role) int {
+	switch s.Sink.Line(s.text[start:end], s.base+int64(start), role) {
+	case Taken:
+		s.taken = s.base + int64(end)
+	case Stop:
+		s.stopped = true
+	}
+	return end
+}
+
+// EndLinesAtNULs turns each NUL into a newline, as both tools do in a binary file.
+func EndLinesAtNULs(text []byte) {
+	for i, b := range text {
+		if b == 0 {
+			text[i] = '\n'
+		}
+	}
+}
+
+// Searched returns the offset up to which lines have been tried.
+func (s *Selector) Searched() int64 { return s.searched }
