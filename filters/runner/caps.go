@@ -33,6 +33,7 @@ func (c *Call) putCapped(record schema.Record) {
 	}
 	switch fits := !hasSource || fit == len(text) && !p.sourceFull; {
 	case rowsFull && (isRow || !fits):
+		p.sourceFull = p.sourceFull || !fits
 		p.left.hidden++
 		c.leaveOut(record)
 	case fits:

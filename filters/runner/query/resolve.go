@@ -41,7 +41,8 @@ func (q *Query) nameOrFile(written string) ([]Target, error) {
 	switch {
 	case pathErr == nil:
 		return q.at(path, input.Location{})
-	case !errors.Is(pathErr, os.ErrNotExist), strings.Contains(written, "/") && !strings.Contains(written, ":"):
+	case !errors.Is(pathErr, os.ErrNotExist),
+		!strings.Contains(written, ":") && (strings.Contains(written, "/") || lang.For(written) != nil):
 		return nil, pathErr
 	}
 	return nil, err

@@ -1,0 +1,43 @@
+package input
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"greppy/index/home"
+)
+
+func FuzzScanner(f *testing.F) {
+	for _, seed := range []string{"{\n\"a\":1\n}{}", "[{\n", "a.go:1-2  f\n", "\x1b[", "--- a\n+++ b\n@@ -1 +1 @@\n-a\n+b\n", "a-1-", "[1,\"x\"]"} {
+		f.Add(seed)
+	}
+	f.Setenv(home.StoreEnv, f.TempDir())
+	f.Fuzz(func(t *testing.T, text string) {
+		for item := range NewScanner(strings.NewReader(text)).Items() {
+			if raw := item.Record.Raw; raw != "" && (!gjson.Valid(raw) || strings.Contains(raw, "\n")) {
+				t.Errorf("the record %q is not one line of JSON", raw)
+			}
+			_, _ = slices.Collect(Locations(item.Text)), slices.Collect(ContextFiles(item.Text))
+		}
+	})
+}
+
+func TestBrokenRecordSpoilsNoOther(t *testing.T) {
+	const record = `{"type":"use","file":"a.go","list":[1,{"b":"}"}],"line":3}`
+	for cut := 2; cut < len(record); cut++ {
+		var good, bad []int
+		for item := range NewScanner(strings.NewReader(record[:cut] + "\n" + record + "\n" + record)).Items() {
+			if item.Record.Raw == record {
+				good = append(good, item.Number)
+			} else {
+				bad = append(bad, item.Number)
+			}
+		}
+		if !slices.Equal(good, []int{2, 3}) || !slices.Equal(bad, []int{1}) {
+			t.Errorf("after %q: records on lines %v, faults on %v", record[:cut], good, bad)
+		}
+	}
+}
