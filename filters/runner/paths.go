@@ -79,7 +79,7 @@ func (c *Call) Path(given string) (Path, error) {
 	if first, _, _ := strings.Cut(given, "/"); first != "" && first != "." && first != ".." && there != here {
 		thereInfo, thereErr := os.Lstat(there)
 		switch {
-		case thereErr == nil && err != nil:
+		case thereErr == nil && hereInfo == nil:
 			return c.NewPath(there), nil
 		case thereErr == nil && !os.SameFile(hereInfo, thereInfo):
 			return Path{}, schema.Errorf(schema.ExitNotFound, "%s names two files: write %s for the one here, or %s for the one at the root",

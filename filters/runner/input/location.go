@@ -109,11 +109,11 @@ func ContextFiles(text string) iter.Seq[string] {
 }
 
 // Decoration reports whether a line only accompanies locations: code quoted under one, a
-// separator, or greppy's word that an answer is empty.
+// separator or fence, or greppy's word that an answer is empty.
 func Decoration(text string) bool {
 	trimmed := strings.TrimSpace(text)
 	return strings.HasPrefix(strings.TrimLeft(trimmed, "0123456789 "), strings.TrimSpace(schema.Gutter)) ||
-		strings.Trim(trimmed, "-^~ ") == "" ||
+		strings.Trim(trimmed, "-^~ ") == "" || strings.HasPrefix(text, "```") ||
 		strings.HasPrefix(text, "no ") || strings.HasPrefix(text, "next: ") || strings.HasPrefix(text, "# ")
 }
 

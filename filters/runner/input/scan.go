@@ -50,7 +50,18 @@ type line struct {
 func NewScanner(r io.Reader) *Scanner {
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(make([]byte, 64<<10), limits.InputBytes)
+	lines.Split(splitLines)
 	return &Scanner{lines: lines}
+}
+
+// splitLines also ends lines at a lone CR, in input that has no LF left to end them.
+func splitLines(data []byte, atEOF bool) (advance int, token []byte, err error) {
+	if atEOF && bytes.IndexByte(data, '\n') < 0 {
+		if before, _, found := bytes.Cut(data, []byte("\r")); found {
+			return len(before) + 1, before, nil
+		}
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 func (s *Scanner) next() (line, bool) {

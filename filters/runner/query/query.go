@@ -99,10 +99,7 @@ func (q *Query) path(written string) (runner.Path, error) {
 
 // Definition is a symbol's record, hint included, which reads the symbol's file.
 func Definition(s graph.Symbol) *schema.Code {
-	d := s.Def()
-	return &schema.Code{
-		Place: schema.Place{Type: schema.TypeDefinition, File: s.Path(), Line: s.Line(), Symbol: s.Qualified(), Hint: s.Hint()},
-		ID:    s.ID(), Kind: s.Kind(), StartLine: int(d.StartLine), EndLine: int(d.EndLine),
-		Col: int(d.Col), Language: s.Language(), Test: s.Test(),
-	}
+	record := Row(s)
+	record.Hint = s.Hint()
+	return record
 }
