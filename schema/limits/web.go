@@ -1,0 +1,28 @@
+package limits
+
+import "time"
+
+// Deadlines of `greppy web`. --timeout replaces a step's own.
+const (
+	WebLoadTimeout     = 30 * time.Second // a step that loads a page, or searches
+	WebStepTimeout     = 10 * time.Second // any other step
+	WebResearchTimeout = 60 * time.Second
+	WebStartTimeout    = 60 * time.Second // for the browser to start
+	WebQueueTimeout    = 2 * time.Minute  // for another command to leave the session
+	WebIdle            = 15 * time.Minute // before an unused session, or the runtime, ends
+)
+
+// Sizes in `greppy web`.
+const (
+	WebPageBytes     = 8 << 10  // of text output, fences and trailer included, before it pages
+	WebArticleBytes  = 24 << 10 // the same for read and dom
+	WebChangeLines   = 20       // of an action's report
+	WebCandidates    = 10       // listed for an ambiguous target
+	WebLogEntries    = 1000     // console messages, and requests, kept for a tab
+	WebTabs          = 32       // in a session
+	WebPixels        = 16384    // on a side of a viewport or screenshot
+	WebDocumentBytes = 16 << 20 // of a document that read takes in
+	WebScreenshots = 100 // kept in the cache
+	WebSources       = 4       // pages that research reads
+	WebPassageBytes  = 6 << 10 // of passages that research returns
+)

@@ -1,0 +1,42 @@
+// The object through which the runtime calls the other files. Arguments arrive
+// as values, and results leave as JSON.
+
+/** @type {Record<string, Function>} */
+const METHODS = {
+  activity, aim, beginEdit, boxOf, choose, count, describeAll, endEdit, extract, fromFrame, inspect, locate,
+  markup, maskSecrets, needsToggle, observe, rendered, scrollPage, syntaxError, takeFocus,
+  title: () => document.title,
+  checkUpload: (/** @type {number} */ ref, /** @type {number} */ count) => void fileInput(ref, count),
+  passes: (/** @type {TextTest} */ test, /** @type {string} */ text) => matcher(test)(text),
+};
+
+const api = {
+  fileInput,
+
+  /**
+   * @param {Element} el
+   * @param {string} frame The id of the frame that it shows.
+   */
+  adopt(el, frame) {
+    frameIDs.set(el, frame);
+  },
+
+  /**
+   * @param {string} method
+   * @param {unknown[]} args
+   * @param {number} nextRef
+   * @param {number} heard The end of the last refs that the runtime got from this document.
+   */
+  call(method, args, nextRef, heard) {
+    // Refs from a call that the runtime gave up on were never shown, and their numbers may be in use elsewhere.
+    for (let ref = Math.max(refs.first, heard); ref < refs.next; ref++) forgetRef(ref);
+    refs.first = refs.next = nextRef;
+    try {
+      const value = METHODS[method](...args);
+      return JSON.stringify({ value, nextRef: refs.next });
+    } catch (error) {
+      if (!(error instanceof Unfit)) throw error;
+      return JSON.stringify({ unfit: error.message, hopeless: error instanceof Hopeless, nextRef: refs.next });
+    }
+  },
+};

@@ -1,0 +1,115 @@
+package browser
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// mask is what stands for a secret. page/dom.js uses the same.
+const mask = "••••"
+
+// secrets keeps the values of --from-env and --value-stdin out of a session's
+// output, wherever the page echoes them: in text, markup, a URL, JSON or a log.
+type secrets struct {
+	mu      sync.Mutex
+	values  []string
+	pattern *regexp.Regexp
+}
+
+func (s *secrets) add(value string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if value = strings.TrimSpace(value); value == "" || slices.Contains(s.values, value) {
+		return
+	}
+	s.values = append(s.values, value)
+	var forms []string
+	for _, value := range s.values {
+		forms = append(forms, spellings(value), regexp.QuoteMeta(base64.RawStdEncoding.EncodeToString([]byte(value))))
+	}
+	// Case is ignored for the sake of hex digits, and of pages that change it.
+	s.pattern = regexp.MustCompile("(?i)" + strings.Join(forms, "|"))
+	s.pattern.Longest()
+}
+
+// spellings returns a pattern for a value in which each character may be
+// escaped or not, since no two encoders agree on which to escape.
+func spellings(value string) string {
+	entities := map[rune]string{'&': "|&amp;", '<': "|&lt;", '>': "|&gt;", '"': "|&quot;", '\'': "|&apos;"}
+	var pattern strings.Builder
+	for i, word := range strings.Fields(value) {
+		if i > 0 {
+			pattern.WriteString(`(?:[\s\p{Z}+]|%20|%0[9AD]|\\[nrt]|&nbsp;)*`)
+		}
+		for _, r := range word {
+			if r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+				pattern.WriteRune(r)
+				continue
+			}
+			percent := ""
+			for _, b := range []byte(string(r)) {
+				percent += fmt.Sprintf("%%(?:25)*%02x", b)
+			}
+			fmt.Fprintf(&pattern, `(?:\\*%s|%s|\\u%04x|&#0*%d;|&#x0*%x;%s)`, regexp.QuoteMeta(string(r)), percent, r, r, r, entities[r])
+		}
+	}
+	return pattern.String()
+}
+
+// scrub masks the secrets in every string of an outcome.
+func (s *secrets) scrub(outcome *Outcome) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.pattern != nil {
+		s.walk(reflect.ValueOf(outcome))
+	}
+}
+
+func (s *secrets) hide(text string) string { return s.pattern.ReplaceAllLiteralString(text, mask) }
+
+// walk goes by reflection so that a field added later cannot be forgotten.
+func (s *secrets) walk(v reflect.Value) {
+	switch value := v.Interface().(type) {
+	case []byte:
+		return
+	case json.RawMessage:
+		hidden := []byte(s.hide(string(value)))
+		if !json.Valid(hidden) {
+			hidden, _ = json.Marshal(string(hidden))
+		}
+		v.SetBytes(hidden)
+		return
+	case map[string]string:
+		for key, text := range value {
+			value[key] = s.hide(text)
+		}
+		return
+	}
+	switch v.Kind() {
+	case reflect.String:
+		v.SetString(s.hide(v.String()))
+	case reflect.Pointer, reflect.Interface:
+		if !v.IsNil() {
+			s.walk(v.Elem())
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			s.walk(v.Index(i))
+		}
+	case reflect.Struct:
+		// These hold greppy's own words, which a short secret must not garble.
+		own := []string{"Type", "Ref", "Verb", "Outcome", "Event", "Change", "States", "Name"}
+		for field, value := range v.Fields() {
+			if !slices.Contains(own, field.Name) {
+				s.walk(value)
+			}
+		}
+	}
+}
