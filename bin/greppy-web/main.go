@@ -1,0 +1,10 @@
+// Greppy-web is `greppy web`, kept apart so that the core binary starts without a browser's libraries.
+package main
+
+import (
+	"os"
+
+	"greppy/filters/web"
+)
+
+func main() { os.Exit(web.Main(os.Args[1:])) }

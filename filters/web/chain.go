@@ -1,0 +1,193 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"greppy/filters/runner"
+	"greppy/index/home"
+	"greppy/schema"
+	"greppy/schema/limits"
+	"greppy/web/browser"
+	"greppy/web/chromium"
+	"greppy/web/daemon"
+	"greppy/web/policy"
+	"greppy/web/query"
+	"greppy/web/step"
+)
+
+// A chain is one command: its steps, and its connection to the runtime once it needs one.
+type chain struct {
+	*runner.Call
+	session  string
+	job      home.Job
+	client   *daemon.Client
+	evidence []schema.Record // for the error that ends it
+}
+
+func execute(c *runner.Call, command *step.Command) error {
+	job, err := runtimeJob()
+	if err != nil {
+		return err
+	}
+	ch := &chain{Call: c, session: sessionName(c), job: job}
+	ran, failing, err := ch.run(command.Steps)
+	ch.hangUp()
+	if err != nil && command.Chain && failing > 0 {
+		err = fmt.Errorf("step %d (%s): %w", failing, command.Steps[failing-1].Verb, err)
+	}
+	if err != nil {
+		c.Fail(err)
+		ch.aside(ch.evidence)
+	}
+	if c.Flush(); command.Chain {
+		failed := 0
+		if c.Failed() {
+			failed = 1
+		}
+		fmt.Fprintf(os.Stderr, "steps_total=%d steps_ran=%d steps_failed=%d\n", len(command.Steps), ran, failed)
+	}
+	return nil
+}
+
+// run checks every step and then runs them. It returns how many it began, and
+// with an error the number of the step at fault, or 0.
+func (ch *chain) run(steps []*step.Step) (ran, failing int, err error) {
+	tasks, failing, err := prepare(steps)
+	if err == nil {
+		failing, err = ch.checkSyntax(tasks)
+	}
+	for ; err == nil && !ch.Failed() && ran < len(tasks); ran++ {
+		failing, err = ran+1, ch.runStep(tasks[ran], ran == len(tasks)-1)
+	}
+	return ran, failing, err
+}
+
+// checkSyntax has the browser read every selector and pattern before any step runs.
+func (ch *chain) checkSyntax(tasks []*browser.Task) (failing int, err error) {
+	var queries []*query.Query
+	var owners []int
+	for i, task := range tasks {
+		for _, q := range []*query.Query{task.Query, {Text: task.URL}, {Text: task.Title}} {
+			if q != nil && (q.Kind == "css" || q.Kind == "xpath" || q.Text != nil && q.Text.Mode == "regex") {
+				queries, owners = append(queries, q), append(owners, i+1)
+			}
+		}
+	}
+	if len(queries) == 0 {
+		return 0, nil
+	}
+	reply, err := ch.ask(daemon.Request{Op: daemon.CheckSyntax, Queries: queries})
+	if schema.ExitCode(err) == schema.ExitWebInvalid {
+		return owners[reply.Query], err
+	}
+	return 0, err
+}
+
+func (ch *chain) runStep(task *browser.Task, last bool) error {
+	verb := step.Lookup(task.Verb)
+	switch {
+	case verb.Alone:
+		return ch.manage(task)
+	case task.Verb == "search":
+		return ch.search(task)
+	case task.Verb == "research":
+		return ch.research(task)
+	case task.Verb == "read" && len(task.Args) > 0:
+		return ch.readAll(task)
+	}
+	givesData := verb.Group == step.See || task.Verb == "tab" && task.Arg(0) == "list"
+	task.Brief = !last && !givesData
+	reply, err := ch.ask(daemon.Request{Op: daemon.Run, Task: task, Timeout: task.Timeout})
+	if last {
+		// Whoever reads the output may be waiting to use the session.
+		ch.hangUp()
+	}
+	switch {
+	case err != nil:
+		ch.evidence = slices.Concat(reply.Events, reply.Records)
+		return err
+	case task.Brief || givesData:
+		// Stdout is for the data. Exceptions are everyday noise, and `console` has them.
+		ch.aside(slices.DeleteFunc(reply.Events, func(r schema.Record) bool { return r.(*schema.WebEvent).Event == "exception" }))
+		if reply.Events = nil; task.Brief {
+			return nil
+		}
+	}
+	return ch.show(task, reply)
+}
+
+func (ch *chain) show(task *browser.Task, reply daemon.Reply) error {
+	records := slices.Concat(reply.Events, reply.Records)
+	switch {
+	case reply.Page != nil:
+		document, err := articleOf(reply.Page, "browser")
+		if err != nil {
+			return err
+		}
+		records = append(records, document)
+	case reply.Image != nil:
+		path, err := saveImage(task.Flags["out"], reply.Image)
+		if err != nil {
+			return schema.Errorf(schema.ExitWebArtifact, "cannot save the screenshot: %w", err)
+		}
+		records[0].(*schema.WebStep).Path = path
+	case task.Verb == "observe" && ch.JSON:
+		records = records[1:] // each node names the page, and a pipe has no header
+	case len(records) == 0:
+		ch.Say("no %s", map[string]string{"console": "such console messages", "network": "such requests", "tab": "tabs"}[task.Verb])
+	}
+	ch.print(records, pageSize(task))
+	return nil
+}
+
+func saveImage(path string, image []byte) (string, error) {
+	if path == "" {
+		dir, err := home.Cache.Dir("web", "screenshots")
+		if err != nil {
+			return "", err
+		}
+		old, _ := filepath.Glob(filepath.Join(dir, "*.png"))
+		for _, name := range old[:max(0, len(old)-limits.WebScreenshots+1)] {
+			_ = os.Remove(name) // one that stays is tried again next time
+		}
+		path = filepath.Join(dir, time.Now().UTC().Format("20060102-150405.000000")+".png")
+	}
+	return path, os.WriteFile(path, image, 0o666)
+}
+
+// request adds what the runtime needs to know about the caller.
+func (ch *chain) request(r daemon.Request) daemon.Request {
+	r.Session, r.PublicHosts = cmp.Or(r.Session, ch.session), os.Getenv(policy.PublicEnv)
+	r.Browser, _ = chromium.Find() // dial has reported its absence, where that matters
+	return r
+}
+
+// dial opens a connection for steps that need a browser.
+func (ch *chain) dial() (*daemon.Client, error) {
+	if _, err := chromium.Find(); err != nil {
+		return nil, err
+	}
+	return connect(ch.job)
+}
+
+// ask sends a request on the chain's connection.
+func (ch *chain) ask(r daemon.Request) (reply daemon.Reply, err error) {
+	if ch.client == nil {
+		if ch.client, err = ch.dial(); err != nil {
+			return reply, err
+		}
+	}
+	return ch.client.Do(ch.request(r))
+}
+
+func (ch *chain) hangUp() {
+	if ch.client != nil {
+		ch.client.Close()
+		ch.client = nil
+	}
+}

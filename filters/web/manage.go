@@ -1,0 +1,74 @@
+package web
+
+import (
+	"cmp"
+	"os"
+	"strconv"
+	"time"
+
+	"greppy/schema"
+	"greppy/web/browser"
+	"greppy/web/daemon"
+	"greppy/web/step"
+)
+
+// manage runs the verbs about the runtime itself. Only doctor starts it.
+func (ch *chain) manage(task *browser.Task) error {
+	if task.Verb == "doctor" {
+		if err := ch.probe(task.Timeout); err != nil {
+			return err
+		}
+	}
+	request := ch.request(daemon.Request{Op: daemon.Status, Session: task.Arg(1)})
+	request.Op = cmp.Or(map[string]daemon.Op{"list": daemon.ListSessions, "close": daemon.CloseSession}[task.Arg(0)], daemon.Status)
+	if task.Verb == "stop" {
+		request.Op = daemon.Stop
+	}
+	var reply daemon.Reply
+	client, err := daemon.Dial(ch.job.Dir)
+	running := err == nil
+	if running {
+		defer client.Close()
+		if reply, err = client.Do(request); err != nil {
+			return err
+		}
+	}
+	say := func(outcome string) {
+		ch.Put(&schema.WebStep{Type: schema.TypeWebStep, Verb: task.Verb, Outcome: outcome})
+	}
+	switch {
+	case request.Op == daemon.Stop:
+		for deadline := time.Now().Add(task.Timeout); ch.job.Running(); time.Sleep(5 * time.Millisecond) {
+			if time.Now().After(deadline) {
+				return schema.Errorf(schema.ExitWebWorker, "the runtime has not stopped; end the process `greppy-web web %s %s`", serveVerb, ch.job.Dir)
+			}
+		}
+		say(map[bool]string{true: "stopped", false: "the runtime was not running"}[running])
+	case request.Op == daemon.CloseSession && !running:
+		return daemon.NoSession(request.Session)
+	case request.Op == daemon.CloseSession:
+		say("closed " + strconv.Quote(request.Session))
+	case request.Op == daemon.ListSessions && len(reply.Records) == 0:
+		ch.Say("no sessions")
+	case request.Op == daemon.Status && !running:
+		ch.Put(&schema.WebStatus{Type: schema.TypeWebStatus, Browser: request.Browser, Session: ch.session})
+	}
+	for _, record := range reply.Records {
+		ch.Put(record)
+	}
+	if task.Verb == "doctor" {
+		say("ok, the browser starts and runs scripts")
+	}
+	return nil
+}
+
+// probe runs a script in a session of its own, which it then closes.
+func (ch *chain) probe(timeout time.Duration) error {
+	name := "doctor-" + strconv.Itoa(os.Getpid())
+	task := &browser.Task{Step: step.Step{Verb: "js", Args: []string{"document.body.getBoundingClientRect()"}, Timeout: timeout}}
+	if _, err := ch.ask(daemon.Request{Op: daemon.Run, Session: name, Task: task, Timeout: timeout}); err != nil {
+		return err
+	}
+	_, err := ch.ask(daemon.Request{Op: daemon.CloseSession, Session: name})
+	return err
+}
