@@ -14,7 +14,9 @@ import (
 
 	"greppy/bin/greppy/greppytest"
 	"greppy/filters/runner"
+	"greppy/filters/runner/stash"
 	"greppy/filters/tree"
+	"greppy/index/home"
 	"greppy/schema"
 	"greppy/schema/limits"
 )
@@ -95,6 +97,29 @@ func TestDefinitionsPastTheCapAreRows(t *testing.T) {
 	id, _ := schema.FindTrailer(got)
 	if rest := repo.Run("expand", id).Stdout; rest != repo.Run("read", "B", "C").Stdout {
 		t.Errorf("expand printed:\n%s", rest)
+	}
+}
+
+func TestUncappedExpandFollowsStoredPages(t *testing.T) {
+	repo := greppytest.New(t, nil)
+	t.Setenv(home.StoreEnv, repo.Store)
+	second, err := stash.Save(stash.Header{Kind: stash.Lines, Open: "<", Close: ">"}, []byte("two\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	trailer := schema.Trailer("1 more line", second)
+	first, err := stash.Save(stash.Header{Kind: stash.Lines, Open: "<", Close: ">\n" + trailer, Untrusted: true}, []byte("one\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for flag, want := range map[string]string{
+		"--wait": "<\none\n>\n" + trailer + "\n",
+		"--all":  "<\none\n>\n<\ntwo\n>\n",
+		"--json": `{"type":"text","text":"one\n","untrusted":true}` + "\n" + `{"type":"text","text":"two\n"}` + "\n",
+	} {
+		if got := repo.Run("expand", first, flag); got.Stdout != want {
+			t.Errorf("%s: %+v", flag, got)
+		}
 	}
 }
 

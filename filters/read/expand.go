@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/urfave/cli/v3"
@@ -55,7 +56,17 @@ func expand(c *runner.Call, id string) error {
 	case stash.Files:
 		return expandFiles(c, entry)
 	}
-	return expandText(c, entry.Header, entry.CopyLines)
+	// A paged text ends with the trailer of its next page, which uncapped output must follow.
+	next, paged := schema.FindTrailer(entry.Close)
+	if !paged || !c.JSON && !c.All {
+		return expandText(c, entry.Header, entry.CopyLines)
+	}
+	entry.Close, _, _ = strings.Cut(entry.Close, "\n")
+	if err := expandText(c, entry.Header, entry.CopyLines); err != nil {
+		return err
+	}
+	entry.Release() // or a long text would hold every page open
+	return expand(c, next)
 }
 
 // expandSpan prints a fold at the lines that it has now.

@@ -52,7 +52,7 @@ type Header struct {
 	Format int  `json:"format"` // set by Create
 	Kind   Kind `json:"kind"`
 	// Open and Close are lines that text output puts around Lines, such as the fence
-	// around a web page's text.
+	// around a web page's text. A second line in Close may be the trailer of the next page.
 	Open  string `json:"open,omitempty"`
 	Close string `json:"close,omitempty"`
 	// Untrusted marks the records that `expand --json` makes of Lines.
@@ -189,7 +189,7 @@ func (e *Entry) parseID(id string) bool {
 	return len(name) == idLength && strings.Trim(name, "0123456789abcdef") == "" && 1 <= e.First && e.First <= e.Last
 }
 
-// Release closes the entry.
+// Release closes the entry. It may be called again.
 func (e *Entry) Release() {
 	e.zip.Close()
 	_ = e.file.Close()
