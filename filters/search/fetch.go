@@ -1,0 +1,40 @@
+package search
+
+import (
+	"bufio"
+	"errors"
+	"os/exec"
+	"strconv"
+	"strings"
+
+	"greppy/filters/runner"
+	"greppy/index/meaning/model"
+)
+
+// fetch downloads a model through the helper binary, which has net/http.
+func fetch(release model.Release, dir string, progress func(done int64)) error {
+	helper, err := runner.FindBinary("greppy-model")
+	if err != nil {
+		return err
+	}
+	var complaint strings.Builder
+	cmd := exec.Command(helper, "fetch", "--", release.Name, dir)
+	cmd.Env, cmd.Stderr = runner.HelperEnv(), &complaint
+	reports, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return err
+	}
+	for lines := bufio.NewScanner(reports); lines.Scan(); {
+		if done, err := strconv.ParseInt(lines.Text(), 10, 64); err == nil {
+			progress(done)
+		}
+	}
+	if err = cmd.Wait(); err != nil && complaint.Len() > 0 {
+		cause, _, _ := strings.Cut(complaint.String(), "\n")
+		return errors.New(strings.TrimPrefix(cause, "greppy: "))
+	}
+	return err
+}
