@@ -12,7 +12,6 @@ import (
 
 	"greppy/index/home"
 	"greppy/index/meaning/model"
-	"greppy/index/store"
 	"greppy/schema"
 	"greppy/schema/limits"
 )
@@ -20,13 +19,11 @@ import (
 // passageTime is about what one core needs for a passage, for estimates before there is a pace.
 const passageTime = 5 * time.Millisecond
 
-// Job is the embedding of a root. Whoever has it is the one writer of its vectors.
-func Job(rootDir string) home.Job { return home.Job{Dir: rootDir, Name: "embed"} }
+// job is the embedding of a root. Whoever has it is the one writer of its vectors.
+func (x *Index) job() home.Job { return home.Job{Dir: x.Snapshot.Dir(), Name: "embed"} }
 
 // fetchJob only carries the progress of a download, whose pace says nothing about embedding.
-func fetchJob(rootDir string) home.Job { return home.Job{Dir: rootDir, Name: "model"} }
-
-func (x *Index) job() home.Job { return Job(x.Snapshot.Dir()) }
+func (x *Index) fetchJob() home.Job { return home.Job{Dir: x.Snapshot.Dir(), Name: "model"} }
 
 // Pending says that the background job is at work.
 type Pending struct {
@@ -35,8 +32,11 @@ type Pending struct {
 	Left     time.Duration
 }
 
+// Seconds is the time left for embedding, rounded up.
+func (p *Pending) Seconds() int { return max(1, int(math.Ceil(p.Left.Seconds()))) }
+
 func (p *Pending) Error() string {
-	left := "about " + schema.Count(max(1, int(math.Ceil(p.Left.Seconds()))), "second")
+	left := "about " + schema.Count(p.Seconds(), "second")
 	if p.Download != nil {
 		return Downloading(*p.Download) + " in the background, then embedding for " + left
 	}
@@ -95,12 +95,12 @@ func (x *Index) failure() (age time.Duration, cause error) {
 
 // complete embeds everything, after whoever has the job is done.
 func (x *Index) complete() error {
-	if len(x.backlog().keys) == 0 {
+	if len(x.backlog().keys) == 0 && !x.job().Inherited() {
 		return nil
 	}
 	run, err := x.job().TryBegin()
 	for ; errors.Is(err, home.ErrLocked); run, err = x.job().TryBegin() {
-		if p, ok := fetchJob(x.Snapshot.Dir()).Progress(); ok {
+		if p, ok := x.fetchJob().Progress(); ok {
 			x.options.report("downloading", p)
 		} else if p, ok := x.job().Progress(); ok {
 			x.options.report("embedding", p)
@@ -111,30 +111,6 @@ func (x *Index) complete() error {
 		return err
 	}
 	defer run.End()
-	return x.work(run)
-}
-
-// Work is the background job. It runs at the lowest priority, and takes up
-// wherever an earlier run stopped.
-func Work(root string, options Options) error {
-	dir, err := home.Cache.ForRoot(root)
-	if err != nil {
-		return err
-	}
-	run, err := Job(dir).Begin()
-	if err != nil {
-		return err
-	}
-	defer run.End()
-	lowerPriority()
-	snapshot, err := store.Open(root, store.Options{})
-	if err != nil {
-		return err
-	}
-	x, err := open(snapshot, options)
-	if err != nil || x.model == nil {
-		return err
-	}
 	return x.work(run)
 }
 
@@ -176,7 +152,7 @@ func (x *Index) prepare() (err error) {
 }
 
 func (x *Index) fetch(dir string) error {
-	run, err := fetchJob(x.Snapshot.Dir()).Begin()
+	run, err := x.fetchJob().Begin()
 	if err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ type Options struct {
 	Wait bool
 	// Patience, if positive, is how long to spend on words before Open returns a *store.Busy.
 	Patience time.Duration
-	// Background is the arguments that make the running binary call Work on this root.
+	// Background is the arguments that make the running binary call Open on this root, with Wait.
 	Background []string
 	// Fetch downloads a release into dir, and reports how many bytes it has.
 	Fetch func(release model.Release, dir string, progress func(done int64)) error
@@ -60,20 +60,10 @@ type Index struct {
 // Open brings the words of a snapshot up to date, and its vectors as far as the
 // options allow. Trouble with the model is no error: see Index.Lacking.
 func Open(snapshot *store.Snapshot, options Options) (*Index, error) {
-	x, err := open(snapshot, options)
-	switch {
-	case err != nil || x.model == nil:
-	case options.Wait:
-		x.Lacking = x.complete()
-	default:
-		x.Lacking = x.catchUp()
-	}
-	return x, err
-}
-
-// open brings the words up to date, and meanwhile loads whatever else there is.
-func open(snapshot *store.Snapshot, options Options) (*Index, error) {
 	x := &Index{Snapshot: snapshot, options: options, dir: filepath.Join(snapshot.Dir(), subdir)}
+	if x.job().Inherited() {
+		lowerPriority()
+	}
 	var loading sync.WaitGroup
 	loading.Go(x.load)
 	words := corpus.Options{Progress: func(p home.Progress) { options.report("indexing words", p) }}
@@ -88,7 +78,16 @@ func open(snapshot *store.Snapshot, options Options) (*Index, error) {
 			return nil, fmt.Errorf("cannot go on indexing in the background: %w; run greppy index", err)
 		}
 	}
-	return x, err
+	switch {
+	case err != nil:
+		return nil, err
+	case x.model == nil:
+	case options.Wait:
+		x.Lacking = x.complete()
+	default:
+		x.Lacking = x.catchUp()
+	}
+	return x, nil
 }
 
 // load opens the model and the vectors, if they are there.

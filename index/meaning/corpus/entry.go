@@ -66,7 +66,7 @@ func (s source) each(visit func(entry Entry, description *Description, passage s
 	}
 	keys := make([]vectors.Key, len(s.facts.Defs)+1) // by DefID+1
 	description := Describe(s.path, s.text, s.facts, facts.NoDef)
-	text := description.Passage()
+	text := description.Passage(s.path)
 	keys[0] = vectors.KeyOf(text)
 	visit(Entry{Passage: keys[0], Def: facts.NoDef, Traits: shared}, &description, text)
 
@@ -86,7 +86,7 @@ func (s source) each(visit func(entry Entry, description *Description, passage s
 			entry.Traits |= Borrowed
 			text, entry.Passage = "", keys[parent+1]
 		} else {
-			text = description.Passage()
+			text = description.Passage(s.path)
 			entry.Passage = vectors.KeyOf(text)
 		}
 		keys[id+1] = entry.Passage

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -8,9 +9,10 @@ import (
 )
 
 // Passage is the text that the model reads for a description: its name, owner,
-// doc comment and prose as plain words, then the words that only its code has.
+// doc comment and prose as plain words, then the words that only its code has,
+// and the end of its path.
 // The model reads English far better than it reads syntax, and this takes half the tokens.
-func (d *Description) Passage() string {
+func (d *Description) Passage(file string) string {
 	var passage []byte
 	var seen []string
 	add := func(text string, most int, code bool) {
@@ -35,5 +37,8 @@ func (d *Description) Passage() string {
 	add(d[Doc], 20, false)
 	add(d[Prose], 20, false)
 	add(d[Signature]+" "+d[Code], 40, true)
+	place := terms.Words(strings.TrimSuffix(file, path.Ext(file)))
+	seen = nil
+	add(strings.Join(place[max(0, len(place)-3):], " "), 3, true)
 	return string(passage)
 }

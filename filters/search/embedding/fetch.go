@@ -1,4 +1,4 @@
-package search
+package embedding
 
 import (
 	"bufio"

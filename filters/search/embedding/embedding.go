@@ -1,0 +1,57 @@
+// Package embedding opens the meaning index for a verb: it supplies the download
+// helper, the background job's command line, and what the user sees meanwhile.
+package embedding
+
+import (
+	"errors"
+	"os"
+
+	"greppy/filters/runner"
+	"greppy/index/home"
+	"greppy/index/meaning"
+	"greppy/index/meaning/model"
+	"greppy/index/store"
+	"greppy/schema"
+	"greppy/schema/limits"
+)
+
+// Part is the name of the meaning index in `greppy index`.
+const Part = "meaning"
+
+// Open returns a snapshot's meaning index. With wait, it is as complete as it can be.
+func Open(c *runner.Call, snapshot *store.Snapshot, wait bool) (*meaning.Index, error) {
+	var bar *runner.Progress
+	var shown string
+	options := meaning.Options{
+		Wait:       wait,
+		Background: []string{"index", "--only", Part, "--root", snapshot.Root()},
+		Fetch: func(release model.Release, dir string, progress func(int64)) error {
+			if !model.Offline() {
+				c.Notice("%s", meaning.Downloading(release))
+			}
+			return fetch(release, dir, progress)
+		},
+		Progress: func(activity string, p home.Progress) {
+			if activity != shown {
+				if bar != nil {
+					bar.Done()
+				}
+				bar, shown = runner.NewProgress(activity), activity
+			}
+			bar.Update(p)
+		},
+	}
+	if !runner.IsTerminal(os.Stderr) {
+		options.Patience = limits.BuildPatience
+	}
+	x, err := meaning.Open(snapshot, options)
+	if bar != nil {
+		bar.Done()
+	}
+	if busy, ok := errors.AsType[*store.Busy](err); ok {
+		return nil, schema.Errorf(schema.ExitPreparing, "%w", err).Try("the same command after `sleep %d`, or now with --wait", busy.Seconds())
+	} else if err != nil {
+		return nil, schema.Errorf(schema.ExitIO, "%w", err).Try("greppy doctor")
+	}
+	return x, nil
+}

@@ -1,0 +1,59 @@
+package upkeep
+
+import (
+	"errors"
+	"fmt"
+
+	"greppy/filters/runner"
+	"greppy/filters/search/embedding"
+	"greppy/index/meaning"
+	"greppy/index/meaning/model"
+	"greppy/index/store"
+	"greppy/schema"
+)
+
+func init() {
+	parts = append(parts, part{name: embedding.Part, build: buildMeaning, status: meaningStatus})
+}
+
+func buildMeaning(c *runner.Call, snapshot *store.Snapshot) error {
+	x, err := embedding.Open(c, snapshot, true)
+	if err != nil {
+		return err
+	}
+	// Going without a model on the user's own word is no failure, and the status says so.
+	if x.Lacking == nil || errors.Is(x.Lacking, model.ErrOff) || errors.Is(x.Lacking, model.ErrOffline) {
+		return nil
+	}
+	return schema.Errorf(schema.ExitIO, "%w; search goes by words meanwhile", x.Lacking).
+		Try("greppy index again, or set HF_ENDPOINT to a mirror or %s to a model's folder", model.Env)
+}
+
+func meaningStatus(snapshot *store.Snapshot) schema.IndexPart {
+	s := meaning.Inspect(snapshot)
+	state := schema.IndexPart{State: schema.PartPartial, Percent: 100 * s.Embedded / max(s.Passages, 1)}
+	pending, running := errors.AsType[*meaning.Pending](s.Lacking)
+	switch {
+	case running:
+		state.State, state.SecondsLeft = schema.PartBuilding, pending.Seconds()
+		if pending.Download != nil {
+			state.Detail = meaning.Downloading(*pending.Download)
+		}
+		return state
+	case s.Lacking != nil:
+		state.Detail = s.Lacking.Error()
+	case s.Unindexed > 0 || s.Embedded < s.Passages:
+		state.Percent, state.Detail = min(state.Percent, 99), "the next search builds it, or `greppy index`"
+	default:
+		state = ready()
+		state.Detail = fmt.Sprintf("%s from %s", schema.Count(s.Embedded, "vector"), s.Model)
+		return state
+	}
+	if s.Embedded == 0 {
+		state.State = schema.PartAbsent
+		if s.Lacking != nil {
+			state.Detail = "search goes by words alone: " + state.Detail
+		}
+	}
+	return state
+}
