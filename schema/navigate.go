@@ -6,9 +6,10 @@ import (
 	"strings"
 )
 
-// The types of the records that brief and where-am-i print.
+// The types of the records that brief, impact and where-am-i print.
 const (
 	TypeBrief    = "brief"
+	TypeRemoved = "removed"
 	TypeLanguage = "language"
 	TypeModule   = "module"
 	TypeEntry    = "entry"
@@ -18,6 +19,7 @@ const (
 
 var (
 	_ = Register[Brief](TypeBrief, "A definition's purpose, signature, steps and callers.")
+	_ = Register[Code](TypeRemoved, "A definition that a diff took away, and that something still refers to.")
 	_ = Register[Language](TypeLanguage, "A language of the repository.")
 	_ = Register[Module](TypeModule, "A directory of the project's own source, and its most used definitions.")
 	_ = Register[Entry](TypeEntry, "Where a program starts, or a library's front door.")
@@ -46,43 +48,45 @@ type Step struct {
 	Raises    bool   `json:"raises,omitempty"`
 }
 
+// Render writes the line number, and behind a gutter what happens there.
+func (s *Step) Render(t *Text) {
+	t.Paint(Dim, strconv.Itoa(s.Line)+Gutter[1:])
+	if s.Raises {
+		t.WriteString("raises ")
+	}
+	t.WriteString(s.Callee)
+	if s.Certainty != Exact {
+		t.mark(Yellow, s.Certainty)
+	}
+	if s.Hint != "" {
+		t.Paint(Dim, " — "+s.Hint)
+	}
+	t.WriteByte('\n')
+}
+
 // Render writes the row, and below it the signature, the steps and the callers.
 func (b *Brief) Render(t *Text) {
+	style := t.Style
+	defer func() { t.Style = style }()
 	t.Hints = true
 	t.Row(&b.Code)
 	t.WriteByte('\n')
 	t.Quote(cmp.Or(b.Source(), b.Signature))
-	for _, step := range b.Steps {
-		t.Paint(Dim, "  :"+strconv.Itoa(step.Line)+"  ")
-		if step.Raises {
-			t.WriteString("raises ")
-		}
-		t.WriteString(step.Callee)
-		if step.Certainty != Exact {
-			t.mark(Yellow, step.Certainty)
-		}
-		if step.Hint != "" {
-			t.Paint(Dim, " — "+step.Hint)
-		}
-		t.WriteByte('\n')
+	for i := range b.Steps {
+		b.Steps[i].Render(t)
 	}
-	if b.MoreSteps != "" {
-		t.Linef("  %s", b.MoreSteps)
-	}
+	t.Block(b.MoreSteps)
 	if len(b.Library) > 0 {
-		t.Linef("  library calls: %s", strings.Join(b.Library, ", "))
+		t.Linef("# library calls: %s", strings.Join(b.Library, ", "))
 	}
 	if len(b.Callers) > 0 {
-		t.Linef("used by:")
+		t.Linef("# used by")
 	}
+	t.Hints = false
 	for i := range b.Callers {
-		t.WriteString("  ")
-		t.Row(&b.Callers[i])
-		t.WriteByte('\n')
+		b.Callers[i].Render(t)
 	}
-	if b.MoreCallers != "" {
-		t.Linef("  %s", b.MoreCallers)
-	}
+	t.Block(b.MoreCallers)
 	t.Block(b.Note)
 }
 

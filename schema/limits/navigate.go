@@ -14,6 +14,23 @@ const (
 	SignatureBytes = 400
 	// SurveyManifests is how many manifests where-am-i takes commands from.
 	SurveyManifests = 4
+	// SurveyModules is how many modules where-am-i shows, and SurveySymbols how many names in each.
+	SurveyModules, SurveySymbols = 14, 5
+	// SurveyRows is how many languages, entry points and test roots it shows.
+	SurveyRows = 4
+	// ImpactDepth is how many levels impact follows unless told.
+	ImpactDepth = 6
+	// Chains is the most call chains that path finds, and ChainDetour how many more calls
+	// than the shortest they may have.
+	Chains, ChainDetour = 8, 3
+	// BriefSteps and BriefCallers cap the two lists in the text of a brief.
+	BriefSteps, BriefCallers = 16, 8
+	// LibraryCalls is how many calls out of the repository are named in text.
+	LibraryCalls = 12
+	// Sightings is how many places out of the graph's sight are named.
+	Sightings = 5
+	// StatementLines is the most lines of a statement that --code shows for a use.
+	StatementLines = 8
 	// RowBatch is the most records that are prepared ahead of printing.
 	RowBatch = 1024
 )

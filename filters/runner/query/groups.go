@@ -1,0 +1,43 @@
+package query
+
+import (
+	"iter"
+
+	"greppy/index/graph"
+	"greppy/schema"
+)
+
+// Groups is Definitions with the twins that one name means kept together, for a verb
+// that gives them one answer.
+func (q *Query) Groups(operands []string) iter.Seq[[]graph.Symbol] {
+	return func(yield func([]graph.Symbol) bool) {
+		seen, outside := map[graph.Symbol]bool{}, 0
+		var group []graph.Symbol
+		gathered := 0
+		for t := range q.Mentions(operands) {
+			switch file := schema.DisplayPath(t.File); {
+			case t.Symbol.IsDefinition():
+				if !seen[t.Symbol] {
+					group, seen[t.Symbol] = append(group, t.Symbol), true
+				}
+				if gathered++; gathered >= t.Twins {
+					if len(group) > 0 && !yield(group) {
+						return
+					}
+					group, gathered = nil, 0
+				}
+			case t.Input > 0:
+				outside++
+			case t.Line > 0:
+				q.call.Fail(schema.Errorf(schema.ExitNotFound, "%s:%d is in no definition", file, t.Line).
+					Try("greppy read %s", schema.ShellQuote(t.File)))
+			default:
+				q.call.Fail(schema.Errorf(schema.ExitNotFound, "%s is a file, not a definition", file).
+					Try("greppy read %s", schema.ShellQuote(t.File)))
+			}
+		}
+		if outside > 0 {
+			q.call.Notice("passed over %s in no definition", schema.Count(outside, "place"))
+		}
+	}
+}
