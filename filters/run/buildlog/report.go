@@ -109,3 +109,6 @@ func (r *Report) Explained() bool {
 	}
 	return false
 }
+
+// Doubt orders guesses: the lower, the likelier that the block is a real fault.
+func (d *Diagnostic) Doubt() int { return d.rule.doubt }

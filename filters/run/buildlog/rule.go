@@ -49,6 +49,7 @@ type rule struct {
 	cause  expr // its first group, in the block, completes the message
 	proof  expr // a block with no such line is only a guess
 
+	doubt         int  // of a guess: how often such words are harmless
 	before, after int  // lines of context
 	heading       bool // the file is the nearest unindented line above
 	innermostLast bool // the last frame and cause are the ones that matter

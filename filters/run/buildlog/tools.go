@@ -176,11 +176,11 @@ func generalRules() []rule {
 			gate: []string{"^not ok ", "^Killed", "^E: ", "^E   ", "^Failure:", "^Aborted", "command not found", ": not found",
 				"Segmentation fault", "(core dumped)", "Assertion failed", ": Assertion `", "Out of memory", "terminate called ", ": runtime error: "},
 			words: []string{"fatal:", "Fatal:", "fatal error", "Fatal error", "FATAL", "panic:", "panicked at", "CRITICAL", "level=fatal"}},
-		{role: guess, unless: passing, before: 1, after: 2,
+		{role: guess, doubt: 1, unless: passing, before: 1, after: 2,
 			gate: []string{"^Error ", "^error ", "^Failed to ", "^failed to ", "^Cannot ", "^Could not ", "^Unable to ", "^✗ ", "^✘ ", "Error: ", "Exception: ",
 				": error ", ": Failure", "Error)", "Permission denied", "No such file or directory", "No space left on device", "syntax error"},
 			words: []string{"error:", "error[", "Error:", "FAIL:", "FAIL ", "FAILED", "FAILURE", "[error]"}},
-		{role: guess, unless: passing, words: []string{"ERROR", "level=error", `"level":"error"`}},
+		{role: guess, doubt: 2, unless: passing, words: []string{"ERROR", "level=error", `"level":"error"`}},
 		{role: guess, warning: true, unless: passing, gate: []string{"Warning: ", "^npm warn "}, words: []string{"warning:", "WARNING", "WARN", "[warn]"}},
 	}
 }
