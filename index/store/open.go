@@ -48,6 +48,7 @@ func Job(dir string) home.Job { return home.Job{Dir: dir, Name: "graph"} }
 // Open returns the index of root, a path from home.Root, after bringing it up to
 // date. An index that is missing, damaged or from another version is built anew.
 func Open(root string, options Options) (*Snapshot, error) {
+	relaxCollector()
 	o := opener{root: root, Options: options, began: time.Now()}
 	var err error
 	if o.dir, err = home.Cache.ForRoot(root); err != nil {

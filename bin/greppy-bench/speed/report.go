@@ -74,7 +74,8 @@ func (r *reporter) Figure(name string, value float64, unit string, target Target
 
 // Ratio reports a's wall time divided by b's.
 func (r *reporter) Ratio(name string, a, b Sample, target Target) {
-	r.Figure(name, float64(a.Wall)/float64(b.Wall), "x", target, Span(a.Wall)+" / "+Span(b.Wall))
+	r.Figure(name, float64(a.Wall)/float64(b.Wall), "x", target,
+		Span(a.Wall)+" / "+Span(b.Wall)+"; CPU "+Span(a.CPU)+" / "+Span(b.CPU))
 }
 
 // Excess reports by how many milliseconds a's wall time exceeds b's.
