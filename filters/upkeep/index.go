@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v3"
 
@@ -78,9 +79,8 @@ func build(c *runner.Call) error {
 	if err := home.CheckWidth(root); err != nil && !c.RootGiven() {
 		return schema.Errorf(schema.ExitUsage, "%w", err).Try("greppy index --root DIR")
 	}
-	bar := runner.NewProgress("indexing")
-	snapshot, err := store.Open(root, store.Options{Progress: bar.Update, Verify: true})
-	if bar.Done(); err != nil {
+	snapshot, err := buildGraph(root)
+	if err != nil {
 		return schema.Errorf(schema.ExitIO, "%w", err).Try("greppy doctor")
 	}
 	chosen := slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return len(only) > 0 && !slices.Contains(only, p.name) })
@@ -92,4 +92,22 @@ func build(c *runner.Call) error {
 	cache.Tend()
 	report(c, snapshot, ready(), chosen)
 	return nil
+}
+
+// buildGraph looks twice at files that were written just now, as by a clone: an
+// index that is keyed by their stamps could not otherwise be trusted for them.
+func buildGraph(root string) (*store.Snapshot, error) {
+	bar := runner.NewProgress("indexing")
+	defer bar.Done()
+	snapshot, err := store.Open(root, store.Options{Progress: bar.Update, Verify: true})
+	if err != nil {
+		return nil, err
+	}
+	tree := snapshot.Tree()
+	if wait := tree.Settling(); wait > 0 {
+		time.Sleep(time.Until(time.Unix(0, tree.Scanned()).Add(wait)))
+		snapshot.Close()
+		return store.Open(root, store.Options{Progress: bar.Update})
+	}
+	return snapshot, nil
 }

@@ -4,7 +4,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"sync"
 )
 
@@ -26,10 +25,12 @@ var relaxCollector = sync.OnceFunc(func() {
 
 // paceCollector sets the ratio for a live heap, and has itself called after the next collection.
 func paceCollector(live uint64) {
-	debug.SetGCPercent(int(max(100, 100*heapSlack/max(live, runtimeSlack))))
-	runtime.AddCleanup(new(*byte), func(struct{}) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(sample)
-		paceCollector(sample[0].Value.Uint64())
-	}, struct{}{})
+	percent := max(100, 100*heapSlack/max(live, runtimeSlack))
+	debug.SetGCPercent(int(percent))
+	runtime.AddCleanup(new(*byte), func(percent uint64) {
+		// runtime/metrics has the live heap itself, but its init would slow every start.
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		paceCollector(stats.NextGC * 100 / (100 + percent))
+	}, percent)
 }

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
@@ -131,6 +132,12 @@ func (o *opener) await() (*home.Run, error) {
 	job := Job(o.dir)
 	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
 		run, err := job.TryBegin()
+		if errors.Is(err, fs.ErrNotExist) {
+			// The cache was cleared just now.
+			if _, err = home.Cache.ForRoot(o.root); err == nil {
+				run, err = job.TryBegin()
+			}
+		}
 		if !errors.Is(err, home.ErrLocked) {
 			return run, err
 		}

@@ -23,13 +23,17 @@ const (
 
 // Racy reports whether a write after the moment scanned could leave the stamp unchanged.
 func (s Stamp) Racy(scanned int64) bool {
-	tick := fineTick
-	if s.Ctime%int64(time.Second) == 0 {
-		tick = coarseTick
-	}
+	tick := s.tick()
 	// A file dated far in the future must not be racy for ever.
 	near := func(t int64) bool { return scanned-tick < t && t < scanned+int64(time.Minute) }
 	return near(s.Ctime) || near(s.Mtime)
+}
+
+func (s Stamp) tick() int64 {
+	if s.Ctime%int64(time.Second) == 0 {
+		return coarseTick
+	}
+	return fineTick
 }
 
 func stampOf(stat *unix.Stat_t) Stamp {

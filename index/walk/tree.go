@@ -6,6 +6,7 @@ import (
 	"iter"
 	"sort"
 	"strings"
+	"time"
 
 	"greppy/index/flat"
 )
@@ -124,6 +125,16 @@ func (t *Tree) Stamp(i int) Stamp { return t.files[i].stamp }
 // further write could leave its stamp as it is. What was read from such a file
 // must be read again next time, even under an equal stamp.
 func (t *Tree) Racy(i int) bool { return t.files[i].stamp.Racy(t.head.scanned) }
+
+// Settling returns how long after the scan its racy files can be trusted; 0 if it has none.
+func (t *Tree) Settling() (wait time.Duration) {
+	for i, f := range t.files {
+		if t.Racy(i) {
+			wait = max(wait, time.Duration(f.stamp.tick()))
+		}
+	}
+	return wait
+}
 
 // Scanned is when the scan began, in nanoseconds since 1970.
 func (t *Tree) Scanned() int64 { return t.head.scanned }
