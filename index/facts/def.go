@@ -64,7 +64,7 @@ const (
 	Receiver                   // its first parameter is the receiver
 	Async                      // its result must be awaited
 	Grouped                    // shares its span with others, as in `var a, b int`
-	Default                    // a parameter-like definition with a default, or an import that only fills gaps
+	Outward                    // a name that a module exports without binding it for its own code
 )
 
 // Def is one definition. Offsets count bytes in the text that was extracted, and
@@ -144,3 +144,7 @@ type Ref struct {
 	Args      int8
 	Node      NodeID
 }
+
+// Unspelled is the name of a reference that calls a constructor without naming its
+// class, as `super(x)` does.
+const Unspelled = "(constructor)"

@@ -231,6 +231,9 @@ func (b *Builder) encodeBodies(result *Encoded) {
 	for _, s := range b.refs {
 		e.live[s.node], e.nameSlot[s.name] = true, mentioned
 	}
+	for _, name := range b.unread {
+		e.nameSlot[name] = mentioned
+	}
 	result.Mentioned = b.namesWith(mentioned)
 	out := b.appendTable(e.out[:0])
 

@@ -42,7 +42,10 @@ const (
 	OpAll      // all of the list A at once
 	OpFirst    // A if it is known, else B
 	OpFunc     // a function from the list A to B
-	OpPayload  // the fields of the variant A, as a tuple, when it matches the value B
+	OpPayload  // the value B, seen as the variant or struct A that a pattern names
+
+	OpWider // the result of arithmetic on A and B
+	OpFit   // the overload of A that suits the function type B
 
 	opCount
 )
@@ -73,3 +76,23 @@ type Node struct {
 	N     int32
 	A, B  NodeID
 }
+
+// Prefixes of the module specifiers that Rust files use, beside "crate", "self" and "super".
+const (
+	RustChild = "mod:"   // the file of `mod NAME;`
+	RustPath  = "path:"  // the file that a path attribute names
+	RustCrate = "crate:" // another crate
+)
+
+// Names under which a script exports a whole value.
+const (
+	DefaultExport = "default"
+	WholeExport   = "=" // `export = x`, or `module.exports = x`
+)
+
+// Names of the members that syntax reaches without naming them.
+const (
+	CallMember      = "()"
+	ConstructMember = "new()"
+	IndexMember     = "[]"
+)

@@ -70,13 +70,6 @@ func (l *Locals) Local(name string) (facts.NodeID, bool) {
 // BoundSince reports whether name was bound after mark.
 func (l *Locals) BoundSince(name string, mark int) bool { return l.find(name) >= mark }
 
-// Set changes the value of a local, unless its type was declared.
-func (l *Locals) Set(name string, value facts.NodeID) {
-	if i := l.find(name); i >= 0 && !l.stack[i].declared && l.stack[i].value != Elsewhere {
-		l.stack[i].value = value
-	}
-}
-
 // Pin gives a local its declared type.
 func (l *Locals) Pin(name string, value facts.NodeID) {
 	if i := l.find(name); i >= 0 {

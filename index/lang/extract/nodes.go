@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -170,4 +171,16 @@ func (w *Walker) Arguments(callee facts.NodeID, args []syntax.Node, late func(sy
 		}
 	}
 	return w.Call(callee, values...)
+}
+
+// BlankGroups blanks what the groups of a pattern match, which is how a mask hides
+// a keyword and keeps its context.
+func BlankGroups(pattern *regexp.Regexp, text []byte) {
+	for _, match := range pattern.FindAllSubmatchIndex(text, -1) {
+		for i := 2; i < len(match); i += 2 {
+			if match[i] >= 0 {
+				Blank(text[match[i]:match[i+1]])
+			}
+		}
+	}
 }

@@ -13,6 +13,10 @@ type Walker struct {
 	Text []byte
 	// Results collects what the function being walked returns.
 	Results []facts.NodeID
+
+	outside   bool
+	assigned  []assignment
+	variables map[memberKey]facts.DefID
 }
 
 // New starts a file.
@@ -32,7 +36,20 @@ func AsCall(args int) facts.Use { return facts.Use{Relation: facts.AsCall, Args:
 
 // Lookup is the node for a name that is no local, seen from the current definition.
 func (w *Walker) Lookup(name string, space facts.Space) facts.NodeID {
-	return w.Named(facts.OpName, space, name, w.DefNode(w.Current), 0)
+	scope := w.Current
+	if w.outside && scope != facts.NoDef {
+		scope = w.Defs[scope].Parent
+	}
+	return w.Named(facts.OpName, space, name, w.DefNode(scope), 0)
+}
+
+// Outside walks code that belongs to the current definition but takes its names
+// from the scope around it, as a decorator or a list of base classes does.
+func (w *Walker) Outside(walk func()) {
+	before := w.outside
+	w.outside = true
+	walk()
+	w.outside = before
 }
 
 // Member is the node for x.name.
@@ -138,20 +155,21 @@ func (w *Walker) Self(id facts.DefID) facts.NodeID {
 
 // Frame is the state that Leave restores.
 type Frame struct {
-	def  facts.DefID
-	mark int
+	def     facts.DefID
+	mark    int
+	outside bool
 }
 
 // Enter makes a definition current, and opens a scope for locals.
 func (w *Walker) Enter(id facts.DefID) Frame {
-	frame := Frame{w.Current, w.Mark()}
-	w.Current = id
+	frame := Frame{w.Current, w.Mark(), w.outside}
+	w.Current, w.outside = id, w.outside && id == w.Current
 	return frame
 }
 
 // Leave undoes Enter.
 func (w *Walker) Leave(frame Frame) {
-	w.Current = frame.def
+	w.Current, w.outside = frame.def, frame.outside
 	w.Release(frame.mark)
 }
 

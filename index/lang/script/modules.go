@@ -1,0 +1,169 @@
+package script
+
+import (
+	"greppy/index/facts"
+	"greppy/index/lang/extract"
+	"greppy/index/syntax"
+)
+
+func (w *walker) source(n syntax.Node) facts.NodeID { return w.Module(n.First().Text()) }
+
+// export adds a name that other modules can import.
+func (w *walker) export(name string, at int32, target facts.NodeID) {
+	w.Defs[w.Hide(facts.Import, name, at, target)].Flags |= facts.Exported | facts.Outward
+}
+
+func (w *walker) bindImport(name syntax.Node, target facts.NodeID) {
+	w.Hide(facts.Import, name.Text(), name.Start(), target)
+	if w.local {
+		w.Bind(name.Text(), extract.Elsewhere)
+	}
+}
+
+// wholeModule binds a name to a module's own value, which is a use of whatever the
+// module exports as that.
+func (w *walker) wholeModule(name syntax.Node, module facts.NodeID, as string) {
+	target := w.Member(module, as, facts.Any)
+	w.Refer(facts.DefaultExport, name.Start(), target, extract.AsImport)
+	w.bindImport(name, target)
+}
+
+func (w *walker) importStatement(n syntax.Node) {
+	w.Simple(n)
+	if clause := n.Child("import_require_clause"); clause.Ok() {
+		w.wholeModule(clause.First(), w.source(clause.Field("source")), facts.WholeExport)
+		return
+	}
+	module := w.source(n.Field("source"))
+	for c := range n.Child("import_clause").Children() {
+		switch c.Type() {
+		case "identifier":
+			w.wholeModule(c, module, facts.DefaultExport)
+		case "namespace_import":
+			w.bindImport(c.First(), module)
+		default:
+			for specifier := range c.Children() {
+				name := specifier.Field("name")
+				w.bindImport(specifier.Field("alias").Or(name), w.Select(module, name, facts.Any, extract.AsImport))
+			}
+		}
+	}
+}
+
+func (w *walker) exportStatement(n syntax.Node) {
+	source, value := n.Field("source"), n.Field("value")
+	switch {
+	case n.Field("declaration").Ok():
+		w.statement(n.Field("declaration"))
+	case n.Has("export_clause"):
+		w.Simple(n)
+		for specifier := range n.Child("export_clause").Children() {
+			name := specifier.Field("name")
+			target := w.Lookup(name.Text(), facts.Any)
+			if source.Ok() {
+				target = w.Member(w.source(source), name.Text(), facts.Any)
+			}
+			w.export(specifier.Field("alias").Or(name).Text(), name.Start(), w.Use(name, target, extract.AsImport))
+		}
+	case source.Ok():
+		w.export(n.Child("namespace_export").First().Or(n.Child("*")).Text(), n.Start(), w.source(source))
+	case isFunction(value):
+		w.define(w.declare(facts.Function, value.Field("name"), value, value.Field("body")), value, 0, 0)
+	case value.Is("class"):
+		w.class(w.declare(facts.Class, value.Field("name"), value, value.Field("body")), value)
+	case value.Ok():
+		w.exportValue(facts.DefaultExport, value)
+	case n.Has("="):
+		w.exportValue(facts.WholeExport, n.Last())
+	}
+}
+
+func (w *walker) exportValue(name string, value syntax.Node) {
+	if target, ok := w.required(value); ok {
+		w.export(name, value.Start(), target)
+	} else if value.Is("identifier") {
+		w.export(name, value.Start(), w.Name(value, facts.Any, extract.AsImport))
+	} else {
+		w.export(name, value.Start(), w.kept(value, 0))
+	}
+}
+
+// required reads `require("m")` and `require("m").name`.
+func (w *walker) required(n syntax.Node) (facts.NodeID, bool) {
+	if n.Is("member_expression") && n.First().Is("call_expression") {
+		if module, ok := w.required(n.First()); ok {
+			return w.Select(module, n.Last(), facts.Any, extract.AsImport), true
+		}
+	}
+	specifier := n.Field("arguments").First()
+	if !n.Is("call_expression") || n.First().Text() != "require" || !specifier.Is("string") {
+		return 0, false
+	}
+	return w.Member(w.source(specifier), facts.WholeExport, facts.Any), true
+}
+
+func (w *walker) importPattern(pattern syntax.Node, imported facts.NodeID) {
+	if n := w.Node(imported); pattern.Is("identifier") && n.Name == facts.WholeExport {
+		w.wholeModule(pattern, n.A, facts.WholeExport)
+		return
+	}
+	w.pattern(pattern, imported, w.bindImport)
+}
+
+func isExports(n syntax.Node) bool { return n.Text() == "exports" || n.Text() == "module.exports" }
+
+// assignedDefinition handles the assignments that define things in plain
+// JavaScript: to the exports, to a prototype, or of a function to a named object.
+func (w *walker) assignedDefinition(n syntax.Node) bool {
+	left, value, statement := n.First(), n.Last(), n.Parent()
+	if !left.Is("member_expression") {
+		return false
+	}
+	object, name := left.First(), left.Last()
+	defined := isFunction(value) || value.Is("class")
+	if !statement.Is("expression_statement") {
+		statement = n
+	}
+	switch {
+	case isExports(left) && defined && value.Field("name").Ok():
+		id := w.declare(facts.Function, value.Field("name"), statement, value)
+		w.initialise(id, facts.Function, syntax.Node{}, value, w.Instance(w.DefNode(id)))
+		w.export(facts.WholeExport, n.Start(), w.DefNode(id))
+	case isExports(left) && !defined:
+		w.exportValue(facts.WholeExport, value)
+	case isExports(left), isExports(object) && defined:
+		id := w.declare(facts.Function, name, statement, value)
+		w.Defs[id].Flags |= facts.Exported | facts.Outward
+		if w.initialise(id, facts.Function, syntax.Node{}, value, 0); isExports(left) {
+			w.export(facts.WholeExport, n.Start(), w.DefNode(id))
+		}
+	case isExports(object):
+		w.exportValue(name.Text(), value)
+	case w.typed || !isFunction(value):
+		return false
+	default:
+		return w.assignedMethod(object, name, statement, value)
+	}
+	return true
+}
+
+func (w *walker) assignedMethod(object, name, statement, value syntax.Node) bool {
+	flags := facts.Static
+	if object.Is("member_expression") && object.Last().Text() == "prototype" {
+		object, flags = object.First(), 0
+	}
+	if _, local := w.Local(object.Text()); !object.Is("identifier") || local {
+		return false
+	}
+	id := w.declare(facts.Method, name, statement, value)
+	frame := w.Enter(id)
+	this := w.Name(object, facts.Values, extract.AsType)
+	w.Leave(frame)
+	if flags == 0 {
+		this = w.Instance(this)
+	}
+	d := &w.Defs[id]
+	d.Owner, d.Supers, d.Flags = object.Text(), w.List(this), d.Flags|flags
+	w.initialise(id, facts.Method, syntax.Node{}, value, this)
+	return true
+}
