@@ -83,8 +83,8 @@ func Choose() (*Model, error) {
 
 // Dir is the model's directory in the cache, which all repositories share. It may not exist.
 func (m *Model) Dir() (string, error) {
-	cache, err := home.Cache.Dir()
-	return filepath.Join(cache, "models", m.ID), err
+	models, err := home.Cache.Dir("models")
+	return filepath.Join(models, m.ID), err
 }
 
 // Load returns the model if it is ready to run, which takes a few milliseconds.
