@@ -115,13 +115,29 @@ func (x *Index) tokens(prefix, text string) []int32 {
 	return x.encoder.Tokens(prefix+text, limits.PassageTokens)
 }
 
-// HasVectors reports whether the model is ready, and any vectors are.
-func (x *Index) HasVectors() bool { return x.log != nil && x.log.Len() > 0 }
+// Usable reports whether there are enough vectors to rank by: those of more
+// than half of the code. Tests are embedded last, and do not count.
+func (x *Index) Usable() bool {
+	if x.log == nil || x.Lacking == nil {
+		return x.log != nil
+	}
+	balance := 0
+	for _, file := range x.Corpus.Files {
+		for _, entry := range file.Entries {
+			if x.log.Has(entry.Passage) {
+				balance++
+			} else if !entry.Is(corpus.Test) {
+				balance--
+			}
+		}
+	}
+	return balance > 0
+}
 
-// Embed returns the vector of a question. It needs HasVectors.
+// Embed returns the vector of a question. The index must be Usable.
 func (x *Index) Embed(question string) vectors.Vector {
 	return vectors.Quantize(x.encoder.Embed(x.tokens(x.model.QueryPrefix, question))[0])
 }
 
-// Vector returns the vector of a passage, if it has been embedded. It needs HasVectors.
+// Vector returns the vector of a passage, if it has been embedded. The index must be Usable.
 func (x *Index) Vector(key vectors.Key) (vectors.Vector, bool) { return x.log.Get(key) }

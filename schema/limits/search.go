@@ -13,6 +13,13 @@ const (
 	// InlinePassages is how many definitions a search embeds by itself, in some
 	// tens of milliseconds, before it leaves the work to the background job.
 	InlinePassages = 16
+	// PlusDepth is how many places of each ranking plus fuses, and PlusSeeds how
+	// many of the best hits bring their graph neighbours.
+	PlusDepth, PlusSeeds = 50, 3
+	// PlusLines is the number of matching lines beyond which plus ignores the query as text.
+	PlusLines = 2000
+	// PlusLineBytes is the size of the longest matching line that plus lists.
+	PlusLineBytes = 300
 	// DownloadTries is how often a file of the model is requested without progress.
 	DownloadTries = 4
 	// DownloadStall is how long a download may stay silent, unless HF_HUB_DOWNLOAD_TIMEOUT says.

@@ -26,6 +26,14 @@ type File struct {
 	ID      facts.FileID
 	First   int32 // the number of Entries[0]
 	Entries []Entry
+
+	segment *segment
+	at      int // of Entries[0] in the segment
+}
+
+// Uses lists the NameHash of each name that Entries[i] refers to.
+func (f *File) Uses(i int) []uint32 {
+	return f.segment.uses[f.segment.useEnds[f.at+i]:f.segment.useEnds[f.at+i+1]]
 }
 
 func assemble(snapshot *store.Snapshot, segments []*segment) (c *Corpus, missing []facts.FileID) {
@@ -51,7 +59,7 @@ func assemble(snapshot *store.Snapshot, segments []*segment) (c *Corpus, missing
 			missing = append(missing, id)
 			continue
 		}
-		c.Files = append(c.Files, File{id, int32(c.Len), p.segment.entries[p.file.first:][:p.file.count]})
+		c.Files = append(c.Files, File{id, int32(c.Len), p.segment.entries[p.file.first:][:p.file.count], p.segment, int(p.file.first)})
 		p.segment.liveSize += p.file.size
 		for i := range p.file.count {
 			p.segment.number[p.file.first+i] = int32(c.Len)

@@ -94,6 +94,19 @@ func (s source) each(visit func(entry Entry, description *Description, passage s
 	}
 }
 
+// uses lists, by DefID+1, the hashes of the names that each definition refers to.
+func (s source) uses() [][]uint32 {
+	uses := make([][]uint32, len(s.facts.Defs)+1)
+	s.facts.Refs(func(r *facts.Ref) bool {
+		// References come name by name, so a repeat is always the last.
+		if list, name := uses[r.In+1], NameHash(r.Name); len(list) == 0 || list[len(list)-1] != name {
+			uses[r.In+1] = append(list, name)
+		}
+		return false
+	})
+	return uses
+}
+
 // borrows picks out bare members and generated tables, which can outnumber everything else.
 func (s source) borrows(d *facts.Def, description *Description) bool {
 	if description[Summary] != "" || d.Kind.Callable() {

@@ -17,10 +17,12 @@ import (
 )
 
 // A segment is the entries of some files, and for each stemmed word the entries
-// that have it. It is a flat frame of five sections:
+// that have it. It is a flat frame of seven sections:
 //
 //	files     a fileRecord each
 //	entries   an Entry each, file by file
+//	useEnds   where each entry's uses start, and one more for the end
+//	uses      the NameHash of each name that an entry refers to
 //	terms     a termRecord each, in the order of their text, and one more for the ends
 //	text      the terms, one after another
 //	postings  for each entry with the term: the distance from the last as a uvarint,
@@ -29,12 +31,13 @@ import (
 // Nothing in it depends on any other file, so any mix of segments that covers
 // the repository answers as a fresh index does.
 type segment struct {
-	path     string
-	files    []fileRecord
-	entries  []Entry
-	terms    []termRecord
-	text     string
-	postings []byte
+	path          string
+	files         []fileRecord
+	entries       []Entry
+	useEnds, uses []uint32
+	terms         []termRecord
+	text          string
+	postings      []byte
 
 	// number is each entry's position in the corpus, or absent if its file has changed.
 	number         []int32
@@ -65,13 +68,14 @@ func openSegment(path string) (*segment, error) {
 }
 
 func decodeSegment(path string, data []byte) (*segment, error) {
-	sections, _, err := flat.Open(data, tag(), 5)
+	sections, _, err := flat.Open(data, tag(), 7)
 	if err != nil {
 		return nil, err
 	}
 	return &segment{
 		path: path, files: flat.Records[fileRecord](sections[0]), entries: flat.Records[Entry](sections[1]),
-		terms: flat.Records[termRecord](sections[2]), text: flat.String(sections[3]), postings: sections[4],
+		useEnds: flat.Records[uint32](sections[2]), uses: flat.Records[uint32](sections[3]),
+		terms: flat.Records[termRecord](sections[4]), text: flat.String(sections[5]), postings: sections[6],
 	}, nil
 }
 
@@ -116,11 +120,12 @@ func (s *segment) read(list []Posting, i int) []Posting {
 
 // A builder makes one segment.
 type builder struct {
-	files   []fileRecord
-	entries []Entry
-	written map[string]*termList // by each spelling, as stemming is slow
-	stems   map[string]*termList
-	touched []*termList // by the entry being added
+	files         []fileRecord
+	entries       []Entry
+	useEnds, uses []uint32
+	written       map[string]*termList // by each spelling, as stemming is slow
+	stems         map[string]*termList
+	touched       []*termList // by the entry being added
 }
 
 type termList struct {
@@ -131,7 +136,7 @@ type termList struct {
 }
 
 func newBuilder() *builder {
-	return &builder{written: map[string]*termList{}, stems: map[string]*termList{}}
+	return &builder{useEnds: []uint32{0}, written: map[string]*termList{}, stems: map[string]*termList{}}
 }
 
 func (b *builder) list(word string) *termList {
@@ -149,7 +154,9 @@ func (b *builder) list(word string) *termList {
 	return list
 }
 
-func (b *builder) add(entry Entry, description *Description) {
+func (b *builder) add(entry Entry, description *Description, uses []uint32) {
+	b.uses = append(b.uses, uses...)
+	b.useEnds = append(b.useEnds, uint32(len(b.uses)))
 	for field, text := range description {
 		for word := range terms.Split(text) {
 			list := b.list(word)
@@ -184,5 +191,6 @@ func (b *builder) encode() []byte {
 		text, postings = append(text, stem...), append(postings, b.stems[stem].data...)
 		records = append(records, termRecord{uint32(len(text)), uint32(len(postings))})
 	}
-	return flat.Frame(tag(), flat.Bytes(b.files), flat.Bytes(b.entries), flat.Bytes(records), text, postings)
+	return flat.Frame(tag(), flat.Bytes(b.files), flat.Bytes(b.entries), flat.Bytes(b.useEnds), flat.Bytes(b.uses),
+		flat.Bytes(records), text, postings)
 }

@@ -1,0 +1,125 @@
+package search
+
+import (
+	"errors"
+	"io"
+	"math"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"greppy/filters/runner"
+	"greppy/filters/runner/query"
+	"greppy/filters/search/embedding"
+	"greppy/index/facts"
+	"greppy/index/meaning"
+	"greppy/index/meaning/model"
+	"greppy/index/meaning/rank"
+	"greppy/schema"
+	"greppy/schema/limits"
+)
+
+// byVariable set to "vectors" makes search ignore words, to measure what the model does alone.
+const byVariable = "GREPPY_SEARCH_BY"
+
+func searchCommand() *cli.Command {
+	return runner.Command(runner.Verb{
+		Name: "search", Operands: "QUESTION", Min: 1, Max: 1,
+		Summary: "list the eight definitions likeliest to do what QUESTION says",
+		Details: "Ask in plain English; the code need not share a word with it. `-` reads the question from stdin.\n" +
+			"Until the model has embedded the repository, the answer is from words alone, unless --wait is given.",
+		Examples: []string{`greppy search "restrict a value to a range"`, `greppy search "retry a request" --kind function --limit 3 --json | greppy read -`},
+		Style:    schema.Style{Hints: true},
+		Run:      search,
+	})
+}
+
+func search(c *runner.Call) error {
+	a, err := ask(c)
+	if err != nil {
+		return err
+	}
+	hits := a.byMeaning(c.Ranked())
+	if len(hits) == 0 {
+		return a.noMatch()
+	}
+	query.EmitAll(a.Query, hits, func(hit rank.Hit, hinted bool) schema.Record {
+		record := a.Describe(a.Graph.Symbol(hit.Sym), hinted)
+		record.Score = rounded(hit.Score)
+		return record
+	})
+	return nil
+}
+
+// rounded keeps three decimals, and stays above zero, which a record would leave out.
+func rounded(score float64) float64 { return max(math.Round(score*1000), 1) / 1000 }
+
+// An asking is a question with the indexes open.
+type asking struct {
+	*query.Query
+	call     *runner.Call
+	question string
+	index    *meaning.Index
+}
+
+func ask(c *runner.Call) (*asking, error) {
+	a := &asking{call: c, question: c.Args[0]}
+	if a.question == "-" {
+		text, err := io.ReadAll(io.LimitReader(c.Stdin(), limits.QueryBytes+1))
+		if err != nil {
+			return nil, err
+		}
+		a.question = string(text)
+	}
+	if len(a.question) > limits.QueryBytes {
+		return nil, runner.Usagef("the question is longer than %d bytes; say in a sentence what the code does", limits.QueryBytes).
+			Try("greppy search-pattern TEXT --fixed, for exact text")
+	}
+	if a.question = strings.TrimSpace(a.question); a.question == "" {
+		return nil, runner.Usagef("the question is empty").Try(`greppy %s "what the code does"`, c.Flags.Name)
+	}
+	var err error
+	if a.Query, err = query.Open(c); err != nil {
+		return nil, err
+	}
+	if a.index, err = embedding.Open(c, a.Snapshot, c.Wait); err != nil {
+		return nil, err
+	}
+	a.explain()
+	return a, nil
+}
+
+// explain says why the answer is not the best that it could be.
+func (a *asking) explain() {
+	lacking := a.index.Lacking
+	if lacking == nil || errors.Is(lacking, model.ErrOff) {
+		return
+	}
+	how, next := "by words alone", ""
+	if a.index.Usable() {
+		how = "with some vectors missing"
+	}
+	if _, pending := errors.AsType[*meaning.Pending](lacking); pending {
+		next = " (--wait waits)"
+	} else if !errors.Is(lacking, model.ErrOffline) {
+		next = " (greppy index tries again)"
+	}
+	a.call.Notice("searched %s: %v%s", how, lacking, next)
+}
+
+func (a *asking) byMeaning(limit int) []rank.Hit {
+	return rank.Search(a.index, a.question, rank.Options{
+		Limit: limit, File: a.call.WantsFile, Kind: func(kind facts.Kind) bool { return a.call.WantsKind(kind.String()) },
+		VectorsOnly: os.Getenv(byVariable) == "vectors",
+	})
+}
+
+func (a *asking) noMatch() error {
+	within := ""
+	if a.call.Scoped() || a.call.Kind != "" {
+		within = " within --kind and --path"
+	}
+	a.call.Say("no match%s; for exact text, try: greppy search-pattern -i REGEX", within)
+	return schema.Exit(schema.ExitNotFound)
+}

@@ -1,0 +1,180 @@
+// Package rank orders definitions by how well they answer a question.
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"greppy/index/facts"
+	"greppy/index/meaning"
+	"greppy/index/meaning/corpus"
+	"greppy/index/store"
+)
+
+// poolSize is how many candidates get a closer look, for an answer of up to half as many.
+const poolSize = 200
+
+// Options narrow a search.
+type Options struct {
+	// Limit is the most hits to return; 0 is every plausible one.
+	Limit int
+	// File and Kind say which definitions may be hits.
+	File func(path string) bool
+	Kind func(facts.Kind) bool
+	// VectorsOnly ignores the question's words, which shows what the vectors do alone.
+	VectorsOnly bool
+}
+
+// A Hit is a definition, and its score from 0 to 1.
+type Hit struct {
+	facts.Sym
+	Score float64
+}
+
+type candidate struct {
+	entry int32
+	score float32
+	// heat is 1 for the roughly best candidate, and falls quickly from there.
+	heat    float32
+	signals [signals]float32
+}
+
+// A search is the state of one question. Slices are by entry, or by position in corpus.Files.
+type search struct {
+	snapshot    *store.Snapshot
+	corpus      *corpus.Corpus
+	question    question
+	entries     []*corpus.Entry
+	fileOf      []int32
+	fileLengths []float32 // beside the mean
+
+	matches   []match
+	fileWords []float32
+
+	similarity      []float32
+	mean, deviation float32
+}
+
+func newSearch(x *meaning.Index, text string, vectorsOnly bool) *search {
+	c := x.Corpus
+	s := &search{
+		snapshot: x.Snapshot, corpus: c, question: parse(text),
+		entries: make([]*corpus.Entry, 0, c.Len), fileOf: make([]int32, 0, c.Len), fileLengths: make([]float32, len(c.Files)),
+	}
+	var total float32
+	for f, file := range c.Files {
+		length := 1
+		for i := range file.Entries {
+			s.entries, s.fileOf = append(s.entries, &file.Entries[i]), append(s.fileOf, int32(f))
+			for _, n := range file.Entries[i].Lengths {
+				length += int(n)
+			}
+		}
+		s.fileLengths[f] = float32(length)
+		total += float32(length)
+	}
+	for f := range s.fileLengths {
+		s.fileLengths[f] *= float32(len(c.Files)) / total
+	}
+	if vectorsOnly {
+		s.question = question{breadth: s.question.breadth}
+	}
+	var comparing sync.WaitGroup
+	comparing.Go(func() { s.compare(x, text) })
+	s.matchWords()
+	comparing.Wait()
+	return s
+}
+
+func byScore(a, b candidate) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.entry, b.entry))
+}
+
+// pool returns the best candidates by a rough score that is cheap enough for every entry.
+func (s *search) pool(options Options, size int) []candidate {
+	type rough struct {
+		entry int32
+		score float32
+	}
+	var best []rough
+	floor := float32(math.Inf(-1))
+	trim := func() {
+		slices.SortFunc(best, func(a, b rough) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.entry, b.entry)) })
+		if len(best) > size {
+			best, floor = best[:size], best[size-1].score
+		}
+	}
+	for f := range s.corpus.Files {
+		file := &s.corpus.Files[f]
+		path := s.snapshot.Path(file.ID)
+		if !options.File(path) {
+			continue
+		}
+		shared := 0.3*s.matches[file.First].name - 0.3*one(isAside(path))
+		for i := 1; i < len(file.Entries); i++ {
+			entry, number := &file.Entries[i], file.First+int32(i)
+			if s.similarity == nil && s.matches[number].score == 0 {
+				continue
+			}
+			score := shared + s.closeness(number) + 1.2*s.matches[number].score + 0.1*one(entry.Kind.Callable()) -
+				0.5*one(entry.Is(corpus.Test)) - 0.3*one(entry.Is(corpus.Borrowed|corpus.Generated) || entry.Kind == facts.Heading)
+			if slices.Contains(s.question.names, entry.Name) {
+				score += 0.3 + 0.7*one(s.question.bare)
+			}
+			if score > floor && options.Kind(entry.Kind) {
+				if best = append(best, rough{number, score}); len(best)/2 >= size {
+					trim()
+				}
+			}
+		}
+	}
+	trim()
+	pool := make([]candidate, len(best))
+	for i, r := range best {
+		pool[i] = candidate{entry: r.entry, heat: float32(math.Exp(float64(4 * (r.score - best[0].score))))}
+	}
+	return pool
+}
+
+// Search returns the best answers to a question, or none if nothing is plausible.
+func Search(x *meaning.Index, text string, options Options) []Hit {
+	s := newSearch(x, text, options.VectorsOnly)
+	pool := s.pool(options, max(poolSize, options.Limit))
+	if !slices.ContainsFunc(pool, s.plausible) {
+		return nil
+	}
+	s.measure(pool)
+	weights := weigh(s.question.breadth)
+	for i := range pool {
+		for signal, value := range pool[i].signals {
+			pool[i].score += weights[signal] * value
+		}
+	}
+	s.spread(pool)
+	if options.Limit > 0 {
+		pool = pool[:min(len(pool), options.Limit)]
+	}
+	hits := make([]Hit, len(pool))
+	for i, c := range pool {
+		hits[i] = Hit{facts.Sym{File: s.corpus.Files[s.fileOf[c.entry]].ID, Def: s.entries[c.entry].Def}, 1 / (1 + math.Exp(float64(evenScore-c.score)/4))}
+	}
+	return hits
+}
+
+// spread sorts the pool, after charging each candidate for the better ones of its file.
+func (s *search) spread(pool []candidate) {
+	slices.SortFunc(pool, byScore)
+	charge, before := blend(crowding, s.question.breadth), map[int32]int{}
+	for i := range pool {
+		file := s.fileOf[pool[i].entry]
+		pool[i].score -= charge * float32(math.Log1p(float64(before[file])))
+		before[file]++
+	}
+	slices.SortFunc(pool, byScore)
+}
+
+func (s *search) plausible(c candidate) bool {
+	return s.matches[c.entry].present > 0.4 || s.similarity != nil && (s.similarity[c.entry]-s.mean)/(1-s.mean) > 0.3
+}
