@@ -4,4 +4,6 @@ package search
 import "github.com/urfave/cli/v3"
 
 // Commands returns the verbs of the family.
-func Commands() []*cli.Command { return nil }
+func Commands() []*cli.Command {
+	return []*cli.Command{searchCommand(), symbolCommand(), plusCommand()}
+}
