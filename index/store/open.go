@@ -156,7 +156,7 @@ func (o *opener) await() (*home.Run, error) {
 // moments of a build say little about its pace, and the last are not worth a second call.
 func (o *opener) tooLong(p home.Progress) bool {
 	waited := time.Since(o.began)
-	return o.Patience > 0 && waited > o.Patience/10 && p.Left > o.Patience/5 && waited+p.Left > o.Patience
+	return o.Patience > 0 && waited > o.Patience/5 && p.Left > o.Patience/5 && waited+p.Left > o.Patience
 }
 
 // usedFile's modification time is when the index was last opened, to within usedStep.

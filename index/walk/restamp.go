@@ -46,7 +46,7 @@ func (s *scanner) relist(i int) bool {
 				return false
 			}
 			s.files[uint32(file)] = stamp
-		} else if _, ok := old.findDir(path); !(ok && item.IsDir()) &&
+		} else if _, ok := old.findDir(path); (!ok || !item.IsDir()) &&
 			!slices.ContainsFunc(omitted, func(o omission) bool { return old.path(o.path) == path && o.fits(item.Type()) }) {
 			return false
 		}
