@@ -110,7 +110,7 @@ func (x *Index) embed(b backlog, progress func(done, total int64)) error {
 		})
 	}
 	for _, file := range b.files {
-		if len(b.keys) == 0 || failed.Err() != nil {
+		if len(b.keys) == 0 || failed.Err() != nil || x.background && x.waitJob().Running() {
 			break
 		}
 		x.Corpus.Passages(file.ID, func(key vectors.Key, passage string) {

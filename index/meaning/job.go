@@ -25,6 +25,13 @@ func (x *Index) job() home.Job { return home.Job{Dir: x.Snapshot.Dir(), Name: "e
 // fetchJob only carries the progress of a download, whose pace says nothing about embedding.
 func (x *Index) fetchJob() home.Job { return home.Job{Dir: x.Snapshot.Dir(), Name: "model"} }
 
+// waitJob is held by a process that waits for the vectors. The background job then
+// stops and leaves the rest to it, as on a busy machine its low priority would stall the waiter.
+func (x *Index) waitJob() home.Job { return home.Job{Dir: x.Snapshot.Dir(), Name: "embed-wait"} }
+
+// niceness is low enough for builds not to notice, and still gets a share of a busy machine.
+const niceness = 10
+
 // Pending says that the background job is at work.
 type Pending struct {
 	// Download is the model that is being fetched first, if any.
@@ -62,7 +69,7 @@ func (x *Index) catchUp() error {
 			return x.embed(b, func(_, _ int64) {})
 		}
 	}
-	if !x.job().Running() {
+	if !x.job().Running() && !x.waitJob().Running() {
 		if age, cause := x.failure(); cause != nil && age < limits.EmbedRetry {
 			return cause
 		}
@@ -95,8 +102,14 @@ func (x *Index) failure() (age time.Duration, cause error) {
 
 // complete embeds everything, after whoever has the job is done.
 func (x *Index) complete() error {
-	if len(x.backlog().keys) == 0 && !x.job().Inherited() {
+	if len(x.backlog().keys) == 0 && !x.background {
 		return nil
+	}
+	if !x.background {
+		// A second waiter needs no claim of its own: whoever it waits for is not in the background.
+		if claim, err := x.waitJob().TryBegin(); err == nil {
+			defer claim.End()
+		}
 	}
 	run, err := x.job().TryBegin()
 	for ; errors.Is(err, home.ErrLocked); run, err = x.job().TryBegin() {
@@ -131,6 +144,9 @@ func (x *Index) work(run *home.Run) error {
 }
 
 func (x *Index) fill(run *home.Run) error {
+	if x.background {
+		lowerPriority()
+	}
 	b := x.backlog()
 	if err := x.adopt(b); err != nil {
 		return err

@@ -50,20 +50,19 @@ type Index struct {
 	// user wants none, and a *Pending if they are on their way.
 	Lacking error
 
-	options Options
-	dir     string
-	model   *model.Model
-	encoder *encoder.Model
-	log     *vectors.Log
+	options    Options
+	dir        string
+	background bool // this process is the detached job
+	model      *model.Model
+	encoder    *encoder.Model
+	log        *vectors.Log
 }
 
 // Open brings the words of a snapshot up to date, and its vectors as far as the
 // options allow. Trouble with the model is no error: see Index.Lacking.
 func Open(snapshot *store.Snapshot, options Options) (*Index, error) {
 	x := &Index{Snapshot: snapshot, options: options, dir: filepath.Join(snapshot.Dir(), subdir)}
-	if x.job().Inherited() {
-		lowerPriority()
-	}
+	x.background = x.job().Inherited()
 	var loading sync.WaitGroup
 	loading.Go(x.load)
 	words := corpus.Options{Progress: func(p home.Progress) { options.report("indexing words", p) }}

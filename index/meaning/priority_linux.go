@@ -13,11 +13,11 @@ func lowerPriority() {
 	threads, _ := os.ReadDir("/proc/self/task")
 	for _, thread := range threads {
 		if id, err := strconv.Atoi(thread.Name()); err == nil {
-			_ = unix.Setpriority(unix.PRIO_PROCESS, id, 19)
+			_ = unix.Setpriority(unix.PRIO_PROCESS, id, niceness)
 		}
 	}
 	// Where sessions are scheduled as groups, only the group's priority counts against other sessions.
 	if session, _ := unix.Getsid(0); session == os.Getpid() {
-		_ = os.WriteFile("/proc/self/autogroup", []byte("19"), 0)
+		_ = os.WriteFile("/proc/self/autogroup", []byte(strconv.Itoa(niceness)), 0)
 	}
 }
