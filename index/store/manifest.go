@@ -32,7 +32,7 @@ type manifest struct {
 }
 
 const (
-	formatVersion = 1
+	formatVersion = 2
 	graphDir      = "graph"
 	manifestFile  = "manifest"
 	segmentSuffix = ".seg"

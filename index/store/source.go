@@ -38,8 +38,12 @@ func (s Skip) String() string {
 	return [...]string{"", "binary", "minified", "too large", "unreadable", "unparsable"}[s]
 }
 
-// sniffBytes is how far git looks for the NUL that makes a file binary.
-const sniffBytes = 8000
+const (
+	// sniffBytes is how far git looks for the NUL that makes a file binary.
+	sniffBytes = 8000
+	// strayBytes is how many of those may be NULs, or not UTF-8, in a source file that has a NUL.
+	strayBytes = 8
+)
 
 // A reader reads source files into one buffer.
 type reader struct {
@@ -96,7 +100,7 @@ func (r *reader) read(path string, size int64) ([]byte, Skip, error) {
 	r.buffer = r.buffer[:0]
 	// Most files arrive in the first read; a large binary one is given up after it.
 	ended, err := r.fill(fd, 64<<10)
-	if err == nil && isBinary(r.buffer) {
+	if err == nil && isBinary(path, r.buffer) {
 		return nil, Binary, nil
 	}
 	for want := size + 1; err == nil && !ended; want = 2 * int64(len(r.buffer)) {
@@ -147,10 +151,15 @@ func readWhole(root, path string, size int64) ([]byte, error) {
 	return content.Bytes(), err
 }
 
-func isBinary(content []byte) bool {
-	head := content[:min(len(content), sniffBytes)]
+func isBinary(path string, content []byte) bool {
 	// UTF-16 is full of NULs until it is decoded.
-	return bytes.IndexByte(head, 0) >= 0 && bytes.IndexByte(lang.Decode(head), 0) >= 0
+	head := lang.Decode(content[:min(len(content), sniffBytes)])
+	nuls := bytes.Count(head, []byte{0})
+	if nuls == 0 || nuls > strayBytes || lang.For(path) == nil {
+		return nuls > 0
+	}
+	// Source code does get a raw NUL in a string now and then.
+	return len(head)-len(bytes.ToValidUTF8(head, nil)) > strayBytes
 }
 
 func isMinified(path string, text []byte) bool {
