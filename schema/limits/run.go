@@ -50,6 +50,8 @@ const (
 	// StoredLogsBytes and StoredLogAge bound all logs together; the oldest go first.
 	StoredLogsBytes = 1 << 30
 	StoredLogAge    = 7 * 24 * time.Hour
+	// RunNamedFiles is how many files are parsed to name the symbols of diagnostics.
+	RunNamedFiles = 500
 	// RunHeartbeat is the wait for the first sign of life. Each later wait is twice as long.
 	RunHeartbeat = time.Minute
 	// RunKillGrace is how long a signalled command has before it is killed.

@@ -20,7 +20,7 @@ type goTests struct {
 }
 
 // goTest notes the current line, and reports whether there is no more to it.
-func (p *Parser) goTest(text []byte) bool {
+func (p *Parser) goTest(text []byte, m match) bool {
 	g, depth := &p.goTests, indent(text)
 	rest := text[depth:]
 	switch {
@@ -41,7 +41,7 @@ func (p *Parser) goTest(text []byte) bool {
 	case hasPrefix(text, "FAIL\t"), hasPrefix(text, "ok  \t"):
 		g.endPackage(text, &p.ledger)
 		return text[0] == 'o'
-	case len(g.running) > 0 && !hasPrefix(rest, "--- FAIL: "):
+	case len(g.running) > 0 && (!m.fault() || m.rule.role == guess):
 		g.hold(p)
 	}
 	return false

@@ -93,13 +93,16 @@ func (p *Parser) line(text []byte, cut bool) {
 	p.search(text)
 
 	m := p.gate.find(text, p.section)
+	if m.rule != nil && p.misleads(m.rule, text) {
+		m = match{}
+	}
 	if p.open != nil {
 		if p.continues(text, m) {
 			return
 		}
 		p.close()
 	}
-	if p.goTest(text) {
+	if p.goTest(text, m) {
 		return
 	}
 	if m.rule != nil {
@@ -112,6 +115,15 @@ func (p *Parser) line(text []byte, cut bool) {
 			p.trailing = nil
 		}
 	}
+}
+
+// misleads reports whether a line that matches r is not what it seems where it stands.
+func (p *Parser) misleads(r *rule, text []byte) bool {
+	if r.needsLead {
+		return !r.lead.match(p.text(p.report.Lines - 1))
+	}
+	// What a Go test logs is held, and shown if the test fails.
+	return r.role == guess && len(p.goTests.running) > 0 && indent(text) > 0
 }
 
 func (p *Parser) search(text []byte) {

@@ -16,7 +16,7 @@ const (
 	pythonFrame expr = `File "(.+?)", line (\d+)()|^file (.+), line (\d+)()$|[Ff]ile '(.+)' line: (\d+)()`
 	javaFrame   expr = `^\s*at (?:\S*/)?((?:[\w$]+\.)*)[\w$]+\.[\w$<>]+\(([\w$]+\.\w+):(\d+)\)`
 	// spacedPlace is for the positions in which a path may hold spaces.
-	spacedPlace expr = `^\s*(?:--> |at )?([^\s:(][^:(]*\.\w+):(\d+)(?::(\d+))?(?:$|:| \+0x)|\((?:file://)?([^:()]+\.\w+):(\d+):(\d+)\)$`
+	spacedPlace expr = `^\s*(?:--> |at )?([\w./][^:(]*\.\w+):(\d+)(?::(\d+))?(?:$|:| \+0x)|\((?:file://)?([^:()]+\.\w+):(\d+):(\d+)\)$`
 	barePlace   expr = `([^\s:'"()\[\]<>=,]+\.[A-Za-z]\w*)(?::(\d+)(?::(\d+))?|\((\d+),(\d+)\))`
 )
 
@@ -47,6 +47,7 @@ func placesIn(text string) []Place {
 	if !strings.ContainsAny(text, "0123456789") {
 		return nil
 	}
+	text = strings.TrimPrefix(strings.TrimSpace(text), "❯ ")
 	if m := javaFrame.regexp().FindStringSubmatch(text); m != nil {
 		return []Place{newPlace(strings.ReplaceAll(m[1], ".", "/")+m[2], m[3], "")}
 	}

@@ -51,6 +51,7 @@ type rule struct {
 
 	doubt         int  // of a guess: how often such words are harmless
 	before, after int  // lines of context
+	needsLead     bool // the head means nothing without its lead
 	heading       bool // the file is the nearest unindented line above
 	innermostLast bool // the last frame and cause are the ones that matter
 	once          bool // the tool prints the block twice and counts it once

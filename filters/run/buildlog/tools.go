@@ -81,7 +81,7 @@ func pythonRules() []rule {
 		{tool: "python", gate: []string{"^Traceback (most recent", "^+ Exception Group Traceback", `^File "`},
 			head: `^\s*(\+ Exception Group )?Traceback|^  File ".+", line \d+$`, more: `^(\s|Traceback \(most)`, last: `^\S`,
 			resume: `^(The above exception was|During handling of the above)`, cause: exception, innermostLast: true, after: 3},
-		{tool: "ruff", gate: []string{"^--> "}, head: `^\s*--> (?P<file>.+):(?P<line>\d+):(?P<col>\d+)$`, lead: `^([A-Z]+\d+ |invalid-syntax: )`,
+		{tool: "ruff", gate: []string{"^--> "}, head: `^\s*--> (?P<file>.+):(?P<line>\d+):(?P<col>\d+)$`, lead: `^([A-Z]+\d+ |invalid-syntax: )`, needsLead: true,
 			more: `^(\s|\d+ +[|+-]|help: |note: )`, stop: `^([A-Z]+\d+ |invalid-syntax: )`, cause: `^([A-Z]+\d+ .+|invalid-syntax: .+)`},
 		{tool: "ruff", gate: []string{".py:", ".pyi:"}, more: `^\d* +\|`,
 			head: `^(?P<file>[^\s:][^:]*):(?P<line>\d+):(?P<col>\d+): (?P<msg>(?:[A-Z]+\d+:?|invalid-syntax:|SyntaxError:) .+)`},
@@ -121,7 +121,7 @@ func javaRules() []rule {
 	)
 	surefire := func(role role, word string) rule {
 		return rule{tool: "surefire", role: role, gate: []string{"<<< " + word + "!"}, unless: []string{"Tests run: "},
-			head: `^(?:\[ERROR\] )?(?P<msg>\S.*?) +(?:-- )?Time elapsed`, more: anything, stop: mavenNext + `|<<< (ERROR|FAILURE)!|^Results ?:`, cause: `^(\S.*)`}
+			head: `^(?:\[ERROR\] )?(?P<msg>\S*?(?P<test>\w*)(?:[(\[].*?)?) +(?:-- )?Time elapsed`, more: anything, stop: mavenNext + `|<<< (ERROR|FAILURE)!|^Results ?:`, cause: `^(\S.*)`}
 	}
 	return []rule{
 		{tool: "javac", gate: []string{".java:"}, head: `^(?P<file>[^\s\[].*\.java):(?P<line>\d+): (?P<sev>error|warning): (?P<msg>.+)`,
@@ -131,6 +131,7 @@ func javaRules() []rule {
 		surefire(failedTest, "FAILURE"),
 		surefire(problem, "ERROR"),
 		{tool: "surefire", role: summary, gate: []string{"Tests run: "}, head: `^(\[\w+\] )?Tests run: \d+, .*(Skipped|Flakes): \d+$`},
+		{tool: "surefire", role: recap, gate: []string{"^[ERROR]   "}, head: `^\[ERROR\]   (?P<msg>(?P<test>[A-Z][\w$]*\.\w+).*)`},
 		{tool: "maven", role: consequence, gate: []string{"^[ERROR] Failed to execute goal"}, head: `^\[ERROR\] (?P<msg>.+)`,
 			more: `^\[ERROR\] `, stop: `^\[ERROR\] (-> \[Help|To see the full|Re-run Maven|.*\.java:\[)`},
 		{tool: "maven", role: chatter, gate: []string{"^[ERROR]", "^[WARNING] COMPILATION", "BUILD FAILURE"},

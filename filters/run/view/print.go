@@ -7,6 +7,7 @@ import (
 
 	"greppy/filters/run/buildlog"
 	"greppy/filters/run/logstore"
+	"greppy/schema"
 	"greppy/schema/limits"
 )
 
@@ -40,7 +41,7 @@ func Render(r *buildlog.Report, log logstore.Stored, o Options) string {
 		p.part(part)
 	}
 	if more := r.Matched - len(r.Matches); more > 0 {
-		fmt.Fprintf(&p.out, "[%s after line %d]\n", Plural(more, "more matching line"), r.Matches[len(r.Matches)-1].N)
+		fmt.Fprintf(&p.out, "[%s after line %d]\n", schema.Count(more, "more matching line"), r.Matches[len(r.Matches)-1].N)
 	}
 	return p.out.String()
 }
@@ -99,11 +100,15 @@ func (p *printer) gap(first, last int) {
 			hidden++
 		}
 	}
-	size := Plural(last-first+1, "line")
+	size := schema.Count(last-first+1, "line")
 	if hidden > 0 {
-		size += " with " + Plural(hidden, "more error")
+		size += " with " + schema.Count(hidden, "more error")
 	}
-	fmt.Fprintf(&p.out, "… %s: %s\n", size, p.reach(first, last))
+	if p.lost(last) {
+		p.out.WriteString("… " + size + ", not stored\n")
+	} else {
+		p.out.WriteString(schema.Trailer(size, p.log.Range(first, last)) + "\n")
+	}
 }
 
 // bridge prints the lines of a gap if they are at hand, and no longer than its notice.
@@ -121,13 +126,8 @@ func (p *printer) bridge(first, last int) bool {
 	return true
 }
 
-// reach says how to get those lines.
-func (p *printer) reach(first, last int) string {
-	if p.log.Err != nil && last > p.log.Lines {
-		return "not stored"
-	}
-	return "greppy expand " + p.log.Range(first, last)
-}
+// lost reports whether the stored log ends before that line.
+func (p *printer) lost(n int) bool { return p.log.Err != nil && n > p.log.Lines }
 
 // text returns a line, and where to find the rest if it is not all there.
 func (p *printer) text(line buildlog.Line, wide bool) string {
@@ -136,8 +136,23 @@ func (p *printer) text(line buildlog.Line, wide bool) string {
 	if !wide && len(text) > limits.ViewLineBytes {
 		text, line.Cut = strings.ToValidUTF8(text[:half]+" […] "+text[len(text)-half:], ""), true
 	}
-	if line.Cut {
-		text += "  (whole line: " + p.reach(line.N, line.N) + ")"
+	if line.Cut && !p.lost(line.N) {
+		text += "  (whole line: greppy expand " + p.log.Range(line.N, line.N) + ")"
 	}
 	return text
+}
+
+// Errors returns the text of error blocks, within the same bounds as a view.
+func Errors(errors []*buildlog.Diagnostic) string {
+	var out strings.Builder
+	pieces := errorPieces(errors)
+	for _, piece := range pieces {
+		for _, line := range piece.lines {
+			out.WriteString(line.Text + "\n")
+		}
+	}
+	if more := len(errors) - len(pieces); more > 0 {
+		out.WriteString("… " + schema.Count(more, "more error") + "\n")
+	}
+	return out.String()
 }

@@ -37,6 +37,16 @@ func (q *Query) Outline(t Target) []graph.Symbol {
 }
 
 func (q *Query) parseAlone(path runner.Path) *graph.Graph {
+	g := Lone(q.call.Root(), path)
+	if g != nil {
+		g.ResolvePath = q.Graph.ResolvePath
+	}
+	return g
+}
+
+// Lone parses one file and returns a graph of it alone, without opening the index. It
+// returns nil for a file that is not source code, is too large or cannot be read.
+func Lone(root string, path runner.Path) *graph.Graph {
 	info, err := os.Stat(path.Abs)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > limits.UnindexedBytes || lang.For(path.File) == nil {
 		return nil
@@ -49,11 +59,9 @@ func (q *Query) parseAlone(path runner.Path) *graph.Graph {
 	if err != nil {
 		return nil
 	}
-	snapshot, err := store.Lone(q.call.Root(), path.File, encoded)
+	snapshot, err := store.Lone(root, path.File, encoded)
 	if err != nil {
 		return nil
 	}
-	g := graph.New(snapshot)
-	g.ResolvePath = q.Graph.ResolvePath
-	return g
+	return graph.New(snapshot)
 }
