@@ -65,7 +65,7 @@ func (f File) replaceSuite(d *facts.Def, body frame, indent, code string) splice
 		s.Start, s.Text = len(strings.TrimRight(f.Text[:s.Start], blanks)), "\n"+indent
 	}
 	text := f.newBlock(code, s.Start, s.End).at(indent, f.step(body))
-	if d.DocStart > d.Decl && d.DocStart < d.DocEnd {
+	if f.hasDocstring(d) {
 		// The definition's own span lets successor find it again.
 		whole := splice.Splice{Start: int(d.Decl), End: s.End, Text: f.Text[d.Decl:s.Start] + s.Text + text}
 		if now := f.with(whole); text == "" {

@@ -27,7 +27,7 @@ func (f File) Replace(d *facts.Def, code string) (splice.Splice, error) {
 	if s.Start == fr.start {
 		s.Text = f.keepHeading(d, draft, s)
 	}
-	if d.DocStart > d.Decl {
+	if f.hasDocstring(d) {
 		s.Text = f.keepDocstring(d, f.with(s), s)
 	}
 	return splice.New(f.Text, s.Start, s.End, s.Text), nil
@@ -113,6 +113,10 @@ func (f File) keepHeading(d *facts.Def, draft File, s splice.Splice) string {
 		top = decl
 	}
 	return s.Text[:top] + kept + s.Text[top:]
+}
+
+func (f File) hasDocstring(d *facts.Def) bool {
+	return f.Facts.Language == "python" && d.Decl < d.DocStart && d.DocStart < d.DocEnd && d.DocEnd <= d.End
 }
 
 // keepDocstring returns the splice's text with d's docstring, if the new body has none.
