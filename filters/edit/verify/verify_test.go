@@ -1,0 +1,71 @@
+package verify
+
+import (
+	"maps"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"greppy/filters/edit/treetest"
+)
+
+func TestRealCheckers(t *testing.T) {
+	for _, c := range []struct {
+		tool, touched, broken, blamed string
+		tree                          treetest.Tree
+		unchecked                     string // a file of the tree that the tool would not read
+	}{
+		{"go", "a/a.go", "package a\nfunc F(int) {}\n", "b.go", treetest.Tree{
+			"go.mod": "module m\ngo 1.21\n", "a/a.go": "package a\nfunc F() {}\n", "a/a_plan9.go": "package a\n",
+			"b/b.go": "package b\nimport \"m/a\"\nfunc G() { a.F() }\n", "c/c.go": "package c\nvar _ = unrelated\n"}, "a/a_plan9.go"},
+		{"go", "a.go", "package a\nvar _ = x\n", "a.go", treetest.Tree{"a.go": "package a\nvar _ = y\n", "b.go": "package a\nvar y int\n"}, ""},
+		{"cargo", "src/lib.rs", "#[test]\nfn f() { g() }\n", "lib.rs", treetest.Tree{
+			"Cargo.toml": "[package]\nname = \"m\"\nversion = \"0.1.0\"\n", "src/lib.rs": "pub fn f() {}\n"}, ""},
+		{"tsc", "src/a.ts", "export const n: number = '';\n", "a.ts", treetest.Tree{
+			"tsconfig.json": `{"files":[],"references":[]}`, "src/a.ts": "export const n = 1;\n", "b.ts": "",
+			"tsconfig.app.json": `{"include":["src"],"compilerOptions":{"lib":["es5"],"skipLibCheck":true}}`}, "b.ts"},
+		{"python3", "-a.py", "def f():\n    nonlocal x\n", "a.py", treetest.Tree{"-a.py": "x = 1\n", "py_compile.py": "raise SystemExit(1)\n"}, ""},
+		{"javac", "src/p/A.java", "package p; class A { q.C c; }\n", "A.java", treetest.Tree{
+			"src/p/A.java": "package p; class A { q.B b; }\n", "src/q/B.java": "package q; public class B {}\n"}, ""},
+	} {
+		t.Run(c.tool, func(t *testing.T) {
+			if _, err := exec.LookPath(c.tool); err != nil {
+				t.Skip(err)
+			}
+			root, err := filepath.EvalSymlinks(t.TempDir())
+			treetest.Must(t, err)
+			expect := func(file, status, output string) {
+				t.Helper()
+				results := Run(t.Context(), root, []string{file})
+				if len(results) != 1 || results[0].Status != status || !strings.Contains(string(results[0].Output), output) {
+					t.Fatalf("%s: want %s, got %s", file, status, results)
+				}
+			}
+			c.tree.Write(t, root)
+			expect(c.touched, Passed, "")
+			if c.unchecked != "" {
+				expect(c.unchecked, Skipped, "")
+			}
+			broken := maps.Clone(c.tree)
+			broken[c.touched] = c.broken
+			broken.Write(t, root)
+			expect(c.touched, Failed, c.blamed)
+		})
+	}
+}
+
+func TestAMissingToolIsSkipped(t *testing.T) {
+	root := t.TempDir()
+	treetest.Tree{"go.mod": "", "Cargo.toml": "", "tsconfig.json": "", "pom.xml": "", "a.py": ""}.Write(t, root)
+	t.Setenv("PATH", root)
+	results := Run(t.Context(), root, []string{"a.go", "a.rs", "a.ts", "A.java", "a.py", "a.txt"})
+	for _, r := range results {
+		if r.Status != Skipped {
+			t.Errorf("%s", r)
+		}
+	}
+	if len(results) != 6 {
+		t.Errorf("%s", results)
+	}
+}
