@@ -23,7 +23,7 @@ func TestRealCheckers(t *testing.T) {
 		{"cargo", "src/lib.rs", "#[test]\nfn f() { g() }\n", "lib.rs", treetest.Tree{
 			"Cargo.toml": "[package]\nname = \"m\"\nversion = \"0.1.0\"\n", "src/lib.rs": "pub fn f() {}\n"}, ""},
 		{"tsc", "src/a.ts", "export const n: number = '';\n", "a.ts", treetest.Tree{
-			"tsconfig.json": `{"files":[],"references":[]}`, "src/a.ts": "export const n = 1;\n", "b.ts": "",
+			"tsconfig.json": `{"files":[],"references":[{"path":"./tsconfig.app.json"}]}`, "src/a.ts": "export const n = 1;\n", "b.ts": "",
 			"tsconfig.app.json": `{"include":["src"],"compilerOptions":{"lib":["es5"],"skipLibCheck":true}}`}, "b.ts"},
 		{"python3", "-a.py", "def f():\n    nonlocal x\n", "a.py", treetest.Tree{"-a.py": "x = 1\n", "py_compile.py": "raise SystemExit(1)\n"}, ""},
 		{"javac", "src/p/A.java", "package p; class A { q.C c; }\n", "A.java", treetest.Tree{
