@@ -27,7 +27,7 @@ func (f File) ReplaceBody(d *facts.Def, code string) (splice.Splice, error) {
 	s := splice.Splice{Start: body.start, End: body.end}
 	switch python := f.Facts.Language == "python"; {
 	case python:
-		return f.replaceSuite(d, body, inner, code), nil
+		return f.replaceSuite(d, f.suite(d), inner, code), nil
 	case !isBraced(old) && body.before == "":
 		s.Text = f.newBlock(code, s.Start, s.End).at(body.indent, step)
 	case !isBraced(old), isBraced(code):
@@ -54,6 +54,21 @@ func isBraced(code string) bool {
 		}
 	}
 	return true
+}
+
+// suite frames an indented body together with the comments above its first statement.
+func (f File) suite(d *facts.Def) frame {
+	body := f.frame(d.BodyStart, d.BodyEnd)
+	for at := body.lineStart; body.before == "" && at > int(d.Decl); {
+		end := at
+		at = splice.LineStart(f.Text, at-1)
+		if line := f.Text[at:end]; isComment(line) && indentOf(line) == body.indent {
+			body.start = at + len(body.indent)
+		} else if !isBlank(line) {
+			break
+		}
+	}
+	return body
 }
 
 // replaceSuite replaces a body that is marked by indentation alone, and may open with a docstring.

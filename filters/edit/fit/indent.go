@@ -59,13 +59,20 @@ func (b block) lacksFirstIndent(target, unit string) bool {
 		slices.ContainsFunc(indents, func(indent string) bool { return !strings.HasPrefix(indent, target) }) {
 		return false
 	}
-	last := strings.TrimSpace(b.lines[len(b.lines)-1])
-	closes := !b.fixed[len(b.lines)-1] && strings.ContainsAny(last[:1], "})]") && indents[len(indents)-1] == target
-	first := b.lines[0]
-	opensBlock := strings.HasSuffix(strings.TrimSpace(first), ":")
-	return closes && !opensBlock && !strings.HasPrefix(first, "def ") && !strings.HasPrefix(first, "async def ") ||
-		(first[0] == '@' || first[0] == '#' || first[0] == '/') && indents[0] == target ||
-		opensBlock && indents[0] == target+unit
+	first := strings.TrimSpace(b.lines[0])
+	switch {
+	case strings.ContainsAny(first[:1], "@#/"):
+		return indents[0] == target
+	case strings.HasSuffix(first, ":"):
+		return indents[0] == target+unit
+	}
+	// The first line that stands at the target's depth must close what the very first line opened.
+	for i, line := range b.lines {
+		if i > 0 && !b.fixed[i] && indentOf(line) == target {
+			return strings.ContainsAny(line[len(target):][:1], "})]")
+		}
+	}
+	return false
 }
 
 // at returns the code as it should stand at the target indentation, without the first line's own. unit is one level of

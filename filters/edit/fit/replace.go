@@ -125,7 +125,7 @@ func (f File) keepDocstring(d *facts.Def, draft File, s splice.Splice) string {
 	if now == nil || now.DocStart < now.DocEnd || now.BodyStart == now.BodyEnd {
 		return s.Text
 	}
-	body := draft.frame(now.BodyStart, now.BodyEnd)
+	body := draft.suite(now)
 	at := body.start - s.Start
 	if at < 0 || at > len(s.Text) {
 		return s.Text
