@@ -44,7 +44,7 @@ func Defang(text string) string {
 		switch {
 		case r == '\u2028' || r == '\u2029':
 			r = '\n'
-		case r == '\n' || r == '\t':
+		case r == '\n' || r == '\t' || ' ' <= r && r <= '~':
 		case (r == nonJoiner || r == joiner || unicode.Is(unicode.Variation_Selector, r)) && previous > unicode.MaxASCII:
 			// Persian, Indic scripts and emoji need these; ASCII does not.
 		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point):

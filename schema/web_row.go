@@ -25,12 +25,13 @@ type WebField struct {
 // MarshalJSON writes the fields beside type, page and untrusted.
 func (r *WebRow) MarshalJSON() ([]byte, error) {
 	var out bytes.Buffer
+	encoder := NewEncoder(&out)
 	out.WriteString(`{"type":"` + TypeWebRow + `"`)
 	for _, field := range append(slices.Clip(r.Fields), WebField{"page", &r.Page}) {
 		out.WriteByte(',')
-		_ = NewEncoder(&out).Encode(field.Name) // a string always encodes
+		_ = encoder.Encode(field.Name) // a string always encodes
 		out.WriteByte(':')
-		_ = NewEncoder(&out).Encode(field.Value)
+		_ = encoder.Encode(field.Value)
 	}
 	out.WriteString(`,"untrusted":true}`)
 	return out.Bytes(), nil

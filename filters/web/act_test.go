@@ -65,6 +65,7 @@ func TestControls(t *testing.T) {
 		{`fill id=notes $'two\nlines'`, `= "two lines"`},
 		{`do type id=notes ' é!' :: press Shift+a :: press Control+a :: js '[notes.value, notes.selectionStart]'`, `["two\nlines é!A",0]`},
 		{`do clear id=notes :: js notes.value.length`, "\n0\n"},
+		{`do js 'n = 0; notes.onchange = () => n++' :: fill id=notes once :: press Tab :: js '"changes: " + n'`, "changes: 1"},
 		{`type id=editor ' two'`, `= "draft two"`},
 		{`fill id=editor new`, `= "new"`},
 		{`fill id=day 2024-02-29`, `= "2024-02-29"`},

@@ -23,6 +23,7 @@ import (
 var shared struct {
 	store string
 	stop  *exec.Cmd
+	proxy *httptest.Server // stands between the browser and the internet, and lets nothing through
 }
 
 func TestMain(m *testing.M) {
@@ -30,7 +31,16 @@ func TestMain(m *testing.M) {
 	if shared.store, err = os.MkdirTemp("", "greppy-web-"); err != nil {
 		panic(err)
 	}
+	var unasked sync.Map
+	shared.proxy = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		unasked.Store(r.Host, true)
+		w.WriteHeader(http.StatusForbidden)
+	}))
 	code := m.Run()
+	for host := range unasked.Range {
+		fmt.Println("FAIL: the browser tried to visit", host, "unasked")
+		code = 1
+	}
 	if shared.stop != nil {
 		_ = shared.stop.Run()
 	}
@@ -63,7 +73,7 @@ type user struct {
 func newUser(t *testing.T, env ...string) *user {
 	greppytest.Binary(t, "greppy-web")
 	u := &user{Repo: greppytest.New(t, nil), t: t, site: newSite(t)}
-	u.Env = append(u.Env, env...)
+	u.Env = append(append(u.Env, "HTTPS_PROXY="+shared.proxy.URL), env...)
 	return u
 }
 

@@ -15,9 +15,7 @@ import (
 // manage runs the verbs about the runtime itself. Only doctor starts it.
 func (ch *chain) manage(task *browser.Task) error {
 	if task.Verb == "doctor" {
-		if err := ch.probe(task.Timeout); err != nil {
-			return err
-		}
+		return ch.doctor(task.Timeout)
 	}
 	request := ch.request(daemon.Request{Op: daemon.Status, Session: task.Arg(1)})
 	request.Op = cmp.Or(map[string]daemon.Op{"list": daemon.ListSessions, "close": daemon.CloseSession}[task.Arg(0)], daemon.Status)
@@ -56,19 +54,29 @@ func (ch *chain) manage(task *browser.Task) error {
 	for _, record := range reply.Records {
 		ch.Put(record)
 	}
-	if task.Verb == "doctor" {
-		say("ok, the browser starts and runs scripts")
-	}
 	return nil
 }
 
-// probe runs a script in a session of its own, which it then closes.
-func (ch *chain) probe(timeout time.Duration) error {
-	name := "doctor-" + strconv.Itoa(os.Getpid())
+// doctor runs a script in a session of its own. A runtime that it started, and
+// that nobody else has begun to use, does not stay.
+func (ch *chain) doctor(timeout time.Duration) error {
+	name, wasRunning := "doctor-"+strconv.Itoa(os.Getpid()), ch.job.Running()
 	task := &browser.Task{Step: step.Step{Verb: "js", Args: []string{"document.body.getBoundingClientRect()"}, Timeout: timeout}}
-	if _, err := ch.ask(daemon.Request{Op: daemon.Run, Session: name, Task: task, Timeout: timeout}); err != nil {
-		return err
+	_, failure := ch.ask(daemon.Request{Op: daemon.Run, Session: name, Task: task, Timeout: timeout})
+	if ch.client == nil {
+		return failure
 	}
-	_, err := ch.ask(daemon.Request{Op: daemon.CloseSession, Session: name})
-	return err
+	_, _ = ch.ask(daemon.Request{Op: daemon.CloseSession, Session: name}) // there is none if the browser failed
+	reply, err := ch.ask(daemon.Request{Op: daemon.Status})
+	if err != nil {
+		return cmp.Or(failure, err)
+	}
+	status := reply.Records[0].(*schema.WebStatus)
+	if !wasRunning && status.Sessions == 0 {
+		_, err = ch.ask(daemon.Request{Op: daemon.Stop})
+	}
+	if failure == nil {
+		ch.Put(&schema.WebStep{Type: schema.TypeWebStep, Verb: "doctor", Outcome: "ok, " + status.Version + " starts and runs scripts:", Path: status.Browser})
+	}
+	return cmp.Or(failure, err)
 }

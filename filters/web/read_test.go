@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 )
@@ -67,4 +68,14 @@ func TestReadTakesStdin(t *testing.T) {
 	u.exits(1, `printf 'not a url\n%s\n' $SITE/account | web read -`).has("line 1", "Hello")
 	u.exits(1, `printf 'UNTRUSTED_PAGE_CONTENT\n%s\n' $SITE/account | web read -`).has("--json").lacks("Hello")
 	u.run(`web read - </dev/null`).has("no URL")
+}
+
+func TestReadOtherKindsOfPage(t *testing.T) {
+	u := browsing(t)
+	u.site.page("/feed", "application/xml", "<feed><entry>News</entry></feed>")
+	u.site.HandleFunc("/raw", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Security-Policy", "default-src 'none'; sandbox")
+		fmt.Fprint(w, "a <b>\n  c_d")
+	})
+	u.run(`web read $SITE/feed $SITE/raw`).has("<entry>News</entry>", "a <b>\n  c_d")
 }

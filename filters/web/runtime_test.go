@@ -66,7 +66,7 @@ func TestRuntimeLeavesNothingBehind(t *testing.T) {
 	}
 	gone := func() bool { return len(u.processes()) == 0 }
 
-	u.run(`web open $SITE/account`)
+	u.run(`web open $SITE/account && web doctor`).has("doctor: ok, ", "Chrome/")
 	kill("pid")
 	eventually(t, "the browser follows its killed runtime", gone)
 	u.run(`web status`).has("not running")
@@ -78,7 +78,7 @@ func TestRuntimeLeavesNothingBehind(t *testing.T) {
 	u.run(`web stop`).has("stopped")
 	eventually(t, "stop ends everything", gone)
 
-	u.run(`GREPPY_WEB_IDLE=1s web doctor`).has("Chrome/", "doctor: ok")
+	u.run(`GREPPY_WEB_IDLE=1s web js 1`)
 	eventually(t, "the idle runtime exits", gone)
 	u.run(`ls `+u.dir).lacks("browser-", "socket")
 }
@@ -96,7 +96,8 @@ func TestWithoutBrowser(t *testing.T) {
 	u.exits(35, `web read $SITE/never --timeout 100ms`)
 
 	u.Write("broken", "#!/bin/sh\necho 'libnss3 is missing' >&2\n")
-	u.exits(34, `chmod +x broken; GREPPY_BROWSER=./broken web open $SITE; code=$?; web stop; exit $code`).has("libnss3 is missing")
+	u.exits(34, `chmod +x broken; GREPPY_BROWSER=./broken web doctor`).has("libnss3 is missing")
+	eventually(t, "the runtime that doctor started has gone", func() bool { return strings.Contains(u.run(`web status`).Stdout, "not running") })
 }
 
 func TestUsage(t *testing.T) {
@@ -107,4 +108,10 @@ func TestUsage(t *testing.T) {
 	u.run(`web --help`).has("extract QUERY", "greppy web do open")
 	u.run(`web fill --help`).has("--from-env", "greppy web fill id=password")
 	u.run(`greppy help web click`).has("--nth")
+}
+
+func TestServiceWorker(t *testing.T) {
+	u := browsing(t)
+	u.site.page("/worker.js", "text/javascript", `onfetch = (e) => e.respondWith(fetch("/account"))`)
+	u.run(`web do goto $SITE/app.html :: js 'await navigator.serviceWorker.register("/worker.js"); await navigator.serviceWorker.ready; 1' :: open $SITE/offline`).has("Hello, stranger")
 }

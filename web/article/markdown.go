@@ -33,16 +33,29 @@ func From(pageURL, mediaType, body string) (*schema.WebDocument, error) {
 		record.Title = strings.TrimSpace(dom.TextContent(title))
 	}
 	tidy(doc, pageURL)
+	content := mainContent(doc)
+	shield(content)
 	markdown, err := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(), strikethrough.NewStrikethroughPlugin(),
 		commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false), commonmark.WithLinkEmptyContentBehavior(commonmark.LinkBehaviorSkip)),
 		table.NewTablePlugin(table.WithNewlineBehavior(table.NewlineBehaviorPreserve), table.WithHeaderPromotion(true), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
-	)).ConvertNode(mainContent(doc))
+	)).ConvertNode(content)
 	if err != nil {
 		return nil, schema.Errorf(schema.ExitWebEngine, "the page cannot be written as Markdown: %w", err)
 	}
-	record.Text = string(markdown)
+	record.Text = strings.NewReplacer("\ufdd0", "_", "\ufdd1", "<", "\ufdd2", ">").Replace(string(markdown))
 	return record, nil
+}
+
+// shield hides some characters from the converter, as Unicode noncharacters. It
+// would write from\_str and Vec&lt;T&gt;, which a reader can neither copy nor search for.
+func shield(root *html.Node) {
+	replacer := strings.NewReplacer("_", "\ufdd0", "<", "\ufdd1", ">", "\ufdd2")
+	for node := range root.Descendants() {
+		if node.Type == html.TextNode {
+			node.Data = replacer.Replace(node.Data)
+		}
+	}
 }
 
 // mainContent believes a page that marks its own. Readability, which is made
@@ -56,7 +69,7 @@ func mainContent(doc *html.Node) *html.Node {
 	for _, node := range dom.QuerySelectorAll(doc, "body > footer, body > aside, [role=banner], [role=contentinfo]") {
 		detach(node)
 	}
-	const precious = "pre, table:haschild(thead), table:has(th)"
+	const precious = "pre, table:has(th)"
 	parser := readability.NewParser()
 	parser.KeepClasses = true // they name the language of code
 	if found, err := parser.ParseDocument(doc, nil); err == nil && found.Node != nil &&
@@ -66,7 +79,9 @@ func mainContent(doc *html.Node) *html.Node {
 	return doc
 }
 
-func textLength(node *html.Node) int { return len(strings.Fields(dom.TextContent(node))) }
+func textLength(node *html.Node) int {
+	return len(strings.Join(strings.Fields(dom.TextContent(node)), ""))
+}
 
 func detach(node *html.Node) {
 	if node.Parent != nil {
@@ -83,7 +98,13 @@ func tidy(doc *html.Node, pageURL string) {
 	}
 	rename := func(node *html.Node, tag atom.Atom) { node.Data, node.DataAtom = tag.String(), tag }
 	each(`script, style, noscript, template, svg, nav, [role=navigation], [hidden]:not([role=tabpanel]), img[src^="data:"],
-		img:not([alt]), img[alt=""], pre button, pre .linenos, pre .lineno, td.linenos, [data-nosnippet]:matchesOwn(^\d+$)`, detach)
+		img:not([alt]), img[alt=""], pre .linenos, pre .lineno, td.linenos, [data-nosnippet]:matchesOwn(^\d+$)`, detach)
+	// A button is for operating the page, unless it is all of a heading, as in an accordion.
+	each("button", func(button *html.Node) {
+		if parent := button.Parent; parent != nil && (!strings.Contains(" h1 h2 h3 h4 h5 h6 dt ", " "+parent.Data+" ") || textLength(parent) > textLength(button)) {
+			detach(button)
+		}
+	})
 	// A link within the page says nothing to a reader; one with no words is a heading's permalink.
 	each(`a[href^="#"], a[href^="javascript:"]`, func(link *html.Node) {
 		if rename(link, atom.Span); strings.Trim(dom.TextContent(link), "#¶§🔗\u200b \n") == "" {

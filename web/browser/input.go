@@ -137,7 +137,7 @@ func (r *run) fill(ctx context.Context, e *element) error {
 }
 
 func (r *run) typeText(ctx context.Context, e *element) error {
-	if err := r.tab.call(ctx, e.frame, nil, "beginEdit", e.Ref, nil, r.Secret); err != nil {
+	if err := r.tab.call(ctx, e.frame, nil, "beginEdit", e.Ref, nil, false); err != nil {
 		return err
 	}
 	r.begun = true

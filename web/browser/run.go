@@ -44,11 +44,11 @@ func (r *run) say(outcome string) {
 	r.add(&schema.WebStep{Type: schema.TypeWebStep, Verb: r.Verb, Outcome: outcome})
 }
 
-// ErrNoPage is the error of a step that needs a page when none has been opened.
-var ErrNoPage = schema.Errorf(schema.ExitWebSession, "no page is open in this session").Try("greppy web open URL")
+// errNoPage is the error of a step that needs a page when none has been opened.
+var errNoPage = schema.Errorf(schema.ExitWebSession, "no page is open in this session").Try("greppy web open URL")
 
-// NeedsPage reports whether a verb has nothing to work on in a new session.
-func NeedsPage(verb string) bool {
+// needsPage reports whether a verb has nothing to work on in a new session.
+func needsPage(verb string) bool {
 	switch verb {
 	case "open", "goto", "tab", "viewport", "js":
 		return false
@@ -64,8 +64,8 @@ func (s *Session) Run(ctx context.Context, task Task) (Outcome, error) {
 	}
 	var err error
 	if r.Verb != "tab" {
-		if r.tab, err = s.currentTab(ctx); err == nil && NeedsPage(r.Verb) && r.tab.unused() {
-			err = ErrNoPage
+		if r.tab, err = s.currentTab(ctx); err == nil && needsPage(r.Verb) && r.tab.unused() {
+			err = errNoPage
 		}
 	}
 	if err == nil {
@@ -173,8 +173,9 @@ func (r *run) explain(err error) error {
 // navigation that never commits, or a script that never returns.
 func (t *tab) unstick() {
 	b := t.session.browser
-	for _, remedy := range []proto.Request{proto.PageStopLoading{}, proto.RuntimeTerminateExecution{}} {
-		ctx, cancel := context.WithTimeout(b.ended, 500*time.Millisecond)
+	for i, remedy := range []proto.Request{proto.PageStopLoading{}, proto.RuntimeTerminateExecution{}} {
+		// The harsher remedy gives a page that is only slow longer to answer.
+		ctx, cancel := context.WithTimeout(b.ended, startLimit<<(2*i))
 		_, err := proto.RuntimeEvaluate{Expression: "0"}.Call(t.client(ctx))
 		cancel()
 		if !errors.Is(err, context.DeadlineExceeded) {

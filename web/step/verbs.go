@@ -111,7 +111,6 @@ var flags = sync.OnceValue(func() []Flag {
 
 var verbs = sync.OnceValue(func() []*Verb {
 	const pick = "first last nth "
-	const secret = pick + "from-env value-stdin"
 	const condition = "url title absent count"
 	var table []*Verb
 	group := func(name string, timeout time.Duration, rows ...*Verb) {
@@ -144,8 +143,8 @@ var verbs = sync.OnceValue(func() []*Verb {
 	)
 	group(Act, limits.WebStepTimeout,
 		&Verb{Name: "click", Operands: "TARGET", flags: pick + "double right", Summary: "click an element", Example: "click 'text=Sign in'"},
-		&Verb{Name: "fill", Operands: "TARGET [VALUE]", flags: secret, rule: checkFill, Summary: "replace a field's value", Example: "fill id=password --from-env PASSWORD"},
-		&Verb{Name: "type", Operands: "TARGET [TEXT]", flags: secret, rule: checkFill, Summary: "append to a field, key by key", Example: "type @2 'from_str'"},
+		&Verb{Name: "fill", Operands: "TARGET [VALUE]", flags: pick + "from-env value-stdin", rule: checkFill, Summary: "replace a field's value", Example: "fill id=password --from-env PASSWORD"},
+		&Verb{Name: "type", Operands: "TARGET TEXT", flags: pick, Summary: "append to a field, key by key", Example: "type @2 'from_str'"},
 		&Verb{Name: "clear", Operands: "TARGET", flags: pick, Summary: "empty a field", Example: "clear @2"},
 		&Verb{Name: "select", Operands: "TARGET OPTION...", flags: pick, Summary: "choose options by value or label", Example: "select id=country Norway"},
 		&Verb{Name: "check", Operands: "TARGET", flags: pick, Summary: "turn a checkbox or radio button on", Example: "check 'text=Remember me'"},

@@ -182,7 +182,16 @@ function takeFocus(ref) {
  */
 function endEdit(ref) {
   const el = elementsByRef.get(ref)?.deref()?.isConnected ? controlOf(ref) : null;
-  if (isField(el)) el.dispatchEvent(new Event("change", { bubbles: true }));
+  if (!isField(el)) return;
+  const { value } = el, root = el.getRootNode();
+  el.dispatchEvent(new Event("change", { bubbles: true }));
+  // The page must not hear of the same edit again when the field is left.
+  /** @param {Event} event */
+  const swallow = (event) => {
+    if (event.isTrusted && event.target === el && el.value === value) event.stopImmediatePropagation();
+  };
+  root.addEventListener("change", swallow, true);
+  for (const end of ["blur", "input"]) el.addEventListener(end, () => root.removeEventListener("change", swallow, true), { once: true });
 }
 
 /**

@@ -136,9 +136,11 @@ class Outline {
   /** @param {Element} el */
   heading(el) {
     const role = /^h\d$/.test(el.localName) ? el.localName : `h${el.getAttribute("aria-level") ?? 2}`;
-    this.add({ role, text: textOf(el) });
+    const controls = [...el.querySelectorAll(CONTROL_SELECTOR)].filter(isVisible), text = textOf(el);
+    // A heading that is one link is not said twice.
+    this.add({ role, text: controls.length === 1 && CONTROLS.has(roleOf(controls[0])) && nameOf(controls[0]) === text ? "" : text });
     this.depth++;
-    for (const control of el.querySelectorAll(CONTROL_SELECTOR)) if (isVisible(control)) this.visit(control);
+    for (const control of controls) this.visit(control);
     this.flush();
     this.depth--;
   }
