@@ -113,6 +113,8 @@ func TestObservePages(t *testing.T) {
 			line = got.capture(`END_UNTRUSTED_PAGE_CONTENT\n….* — (greppy expand \S+)\n$`)
 		}
 	}
+	rest := u.run(`web observe | tail -n 1 | awk '{print $NF}' | xargs greppy expand --json`)
+	rest.has(fmt.Sprint("Row ", rows-1), `"untrusted":true`)
 	if all := strings.Count(u.run(`web observe --all`).Stdout, `"Row `); seen != rows || all != rows || pages < 3 {
 		t.Errorf("%d rows on %d pages, and %d with --all; want %d", seen, pages, all, rows)
 	}

@@ -104,6 +104,7 @@ func tidy(doc *html.Node, pageURL string) {
 		if parent := button.Parent; parent != nil && (!strings.Contains(" h1 h2 h3 h4 h5 h6 dt ", " "+parent.Data+" ") || textLength(parent) > textLength(button)) {
 			detach(button)
 		}
+		rename(button, atom.Span)
 	})
 	// A link within the page says nothing to a reader; one with no words is a heading's permalink.
 	each(`a[href^="#"], a[href^="javascript:"]`, func(link *html.Node) {
