@@ -234,6 +234,9 @@ func (c *Command) Compile() (*regex.Regexp, error) {
 		}
 		c.patterns = append(c.patterns, patterns...)
 	}
+	if c.selectsNothing() && (c.list != listOthers || c.quiet) {
+		c.patterns, c.limit = nil, 0 // grep does not look at the patterns
+	}
 	c.syntax.Bytes = !system.CurrentLocale().UTF8
 	var err error
 	if c.re, err = regex.Compile(c.patterns, c.syntax); err != nil {

@@ -60,6 +60,7 @@ func (c *Command) set(f *scan.Flag) (err error) {
 	case "--max-depth":
 		c.depth, err = number(f)
 	case "-r", "--replace":
+		c.repeated = c.replacement != nil
 		c.replacement = new(value(f))
 	case "-g", "--glob":
 		c.globs = append(c.globs, value(f))

@@ -2,7 +2,6 @@ package ripgrep
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/base64"
 	"fmt"
 	"strconv"
@@ -41,11 +40,10 @@ func (t *totals) summary(elapsed time.Duration) string {
 		duration(elapsed), t.printed, t.searched, duration(t.elapsed), t.selected, t.matches, t.files)
 }
 
-// event prints part of an event. With -q only the summary is printed, but the bytes still count.
+// event prints part of an event.
 func (s *searcher) event(text string) {
-	if s.stats.printed += int64(len(text)); !s.quiet {
-		s.out.Text(text)
-	}
+	s.stats.printed += int64(len(text))
+	s.out.Text(text)
 }
 
 // eventData prints bytes as text if they are UTF-8, and otherwise in base64.
@@ -124,7 +122,10 @@ func (s *searcher) printEnd() {
 	if !s.opened {
 		return
 	}
-	s.stats.elapsed, s.stats.searched = time.Since(s.began), cmp.Or(s.reached, s.selector.Window.Consumed())
+	s.stats.elapsed, s.stats.searched = time.Since(s.began), s.reached
+	if s.reached < 0 {
+		s.stats.searched = s.selector.Window.Consumed()
+	}
 	nul := "null"
 	if s.nulAt >= 0 {
 		nul = strconv.FormatInt(s.nulAt, 10)

@@ -25,10 +25,13 @@ func (s *searcher) eachMatch(text []byte, offset int64, groups bool, found func(
 	}
 	for at, last := from, -1; at <= len(within); {
 		offsets := find(within, at)
-		if offsets == nil || offsets[0] >= from+len(text) {
+		if offsets == nil || offsets[0] >= from+len(text) && (!groups || s.layout.spans) {
 			return
 		}
 		start, end := offsets[0], offsets[1]
+		if s.major == 13 && !s.re.Single && (s.syntax.Word || s.re.Asserts && last >= 0) {
+			s.session.Doubt("a match that ripgrep 13 may misplace")
+		}
 		if start < end || end != last { // an empty match may not adjoin the one before
 			found(within, from, offsets)
 		}

@@ -69,6 +69,8 @@ type Command struct {
 	major int
 	// dated is set if the flags are ones whose meaning changed after version 13.
 	dated bool
+	// repeated is set by a second -r, at which version 13 may lose track of its operands.
+	repeated bool
 }
 
 // Parse reads the configuration file and a command line. It opens no other file.
@@ -186,7 +188,7 @@ func (c *Command) Unproven(tool system.Tool) string {
 		return "a search across lines"
 	case c.sortBy != "" && c.sortBy != "path":
 		return "an order by time"
-	case c.major > 13 && (c.dated || c.json || c.unrestricted > 3 || c.counting != reportLines && c.listing != reportLines ||
+	case c.repeated, c.major > 13 && (c.dated || c.json || c.unrestricted > 3 || c.counting != reportLines && c.listing != reportLines ||
 		c.limit >= 0 && c.after > 0 || c.only && c.before+c.after > 0):
 		return "flags whose meaning differs between versions"
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"syscall"
 	"time"
@@ -27,9 +28,8 @@ func (c *Command) layout() layout {
 	terminal := scan.IsTerminal(1)
 	_, noColour := os.LookupEnv("NO_COLOR")
 	term, hasTerm := os.LookupEnv("TERM")
-	info, err := os.Stat(c.operands[0])
 	l := layout{
-		names:   c.names.or(c.vimgrep || len(c.operands) > 1 || c.operands[0] != "-" && err == nil && info.IsDir()),
+		names:   c.names.or(c.vimgrep || !c.onePath()),
 		heading: !c.vimgrep && c.heading.or(terminal),
 		column:  c.column.or(c.vimgrep),
 		colour:  c.colour.or(terminal && !c.vimgrep && hasTerm && term != "dumb" && !noColour) && !c.json,
@@ -52,6 +52,15 @@ func (c *Command) layout() layout {
 	return l
 }
 
+// onePath reports whether there is a single operand, and it is no directory.
+func (c *Command) onePath() bool {
+	info, err := os.Stat(c.operands[0])
+	return len(c.operands) == 1 && (c.operands[0] == "-" || err == nil && !info.IsDir())
+}
+
+// serial reports whether ripgrep would search with one thread.
+func (c *Command) serial() bool { return c.sortBy != "" || runtime.NumCPU() == 1 || c.onePath() }
+
 // Run searches, and returns the exit code.
 func (c *Command) Run(session *scan.Session) int {
 	started := time.Now()
@@ -64,6 +73,7 @@ func (c *Command) Run(session *scan.Session) int {
 		fmt.Fprintln(session.Stderr, err)
 		return scan.Trouble
 	}
+	c.json = c.json && !c.quiet
 	if !c.listFiles && (c.limit == 0 || len(c.patterns) == 0) {
 		return scan.NotFound
 	}
@@ -74,6 +84,9 @@ func (c *Command) Run(session *scan.Session) int {
 		s.selector.Window.Numbered = l.numbers
 		if l.report == reportJSON || l.report == reportLines && !c.quiet {
 			s.selector.Before, s.selector.After = c.before, c.after
+			if around := max(c.before, c.after); around > 0 {
+				s.selector.Spare = around + 1 - c.before
+			}
 		}
 		return s.search
 	})

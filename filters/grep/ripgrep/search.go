@@ -44,8 +44,7 @@ type fileState struct {
 	afterLeft int   // lines of trailing context still due
 	opened    bool  // something has been printed
 	stats     stats
-	start     int64 // what the output had been given before this file
-	reached   int64 // the offset at which the search stopped
+	reached   int64 // the offset at which ripgrep says that the search stopped, or -1
 }
 
 // input hands out a file's bytes in the portions that ripgrep would get, without
@@ -89,7 +88,7 @@ func (in *input) Read(p []byte) (int, error) {
 
 func (s *searcher) search(t scan.Target, out *scan.Output) {
 	s.out = out
-	s.fileState = fileState{path: t.Path, nulAt: -1, quits: !t.Named && !s.binary, start: out.Written}
+	s.fileState = fileState{path: t.Path, nulAt: -1, reached: -1, quits: !t.Named && !s.binary}
 	switch {
 	case t.Err != nil:
 		s.complain(t.Err)
@@ -142,7 +141,7 @@ func (s *searcher) complain(err error) {
 }
 
 func (s *searcher) succeed() {
-	if s.out.Matched(); s.quiet && !s.json {
+	if s.out.Matched(); s.quiet {
 		s.out.Quit()
 	}
 }
@@ -165,7 +164,7 @@ func (s *searcher) readLines(mayWait bool) error {
 		}
 		s.doubtLateNUL(len(fresh))
 		if s.quits {
-			s.reached = s.selector.Searched()
+			s.stop(0)
 			return nil
 		}
 		scan.EndLinesAtNULs(fresh)
@@ -215,10 +214,19 @@ func (s *searcher) notice(text []byte, offset int64) bool {
 // Line counts or prints a line, and says whether more are wanted.
 func (s *searcher) Line(text []byte, offset int64, role scan.Role) scan.Reply {
 	if s.watching && s.notice(text, offset) && s.quits || !s.take(text, offset, role) {
-		s.reached = offset + int64(len(text))
+		s.stop(offset + int64(len(text)))
 		return scan.Stop
 	}
 	return scan.Taken
+}
+
+// stop notes that the search ends early. Where ripgrep reads a file, it counts
+// only what it has dropped from its buffer.
+func (s *searcher) stop(offset int64) {
+	w := &s.selector.Window
+	if s.reached = offset; !s.layout.spans && (!s.layout.mapped || s.input.decoder.Marked) {
+		s.reached = w.Consumed() - int64(len(w.Held()))
+	}
 }
 
 func (s *searcher) take(text []byte, offset int64, role scan.Role) bool {
@@ -288,7 +296,7 @@ func (s *searcher) printBinaryNotice() {
 		if separator != "" {
 			s.session.Doubt("a separator before a binary file")
 		}
-		if s.sortBy != "" || len(s.operands) == 1 && !s.layout.names {
+		if s.serial() {
 			separator = ""
 		}
 		s.out.Separate(separator)

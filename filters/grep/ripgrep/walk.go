@@ -80,7 +80,7 @@ func (w *walker) operand(path string) bool {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return w.fail(errors.New(describe(path, err)))
+		return w.failAt(path, err)
 	case !info.IsDir():
 		return w.yield(scan.Target{Path: path, Named: true})
 	}
@@ -88,7 +88,7 @@ func (w *walker) operand(path string) bool {
 		w.real = w.here + "/" + path
 	}
 	if w.real, err = filepath.EvalSymlinks(w.real); err != nil {
-		return w.fail(errors.New(describe(path, err)))
+		return w.failAt(path, err)
 	}
 	if strings.Contains(path, "//") || strings.Contains(path, "/.") && strings.Contains(path+"/", "/./") {
 		w.session.Doubt("a path that is not in its simplest form")
@@ -99,14 +99,25 @@ func (w *walker) operand(path string) bool {
 
 func (w *walker) fail(err error) bool { return w.yield(scan.Target{Err: err}) }
 
+// failAt reports an error of the walk, which ripgrep words differently when it has one thread.
+func (w *walker) failAt(path string, err error) bool {
+	if w.serial() {
+		path += ": IO error for operation on " + path
+	}
+	return w.fail(errors.New(describe(path, err)))
+}
+
 // directory walks path, which is below its operand at rel.
 func (w *walker) directory(parent *level, path, rel string, depth int) bool {
-	if depth >= w.depth {
+	if depth >= w.depth && w.serial() {
 		return true
 	}
 	entries, err := scan.ReadDir(path)
 	if err != nil {
-		return w.fail(errors.New(describe(path, err)))
+		return w.failAt(path, err)
+	}
+	if depth >= w.depth {
+		return true
 	}
 	l := w.descend(parent, path, func(name string) bool {
 		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
@@ -139,7 +150,7 @@ func (w *walker) entry(in *level, e fs.DirEntry, dir, rel string, depth int) boo
 	if w.follow && kind&fs.ModeSymlink != 0 {
 		info, err := os.Stat(path)
 		if err != nil {
-			return w.fail(errors.New(describe(path, err)))
+			return w.failAt(path, err)
 		}
 		kind = info.Mode()
 		target := identify(path)

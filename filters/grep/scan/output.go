@@ -42,9 +42,6 @@ func newPiece() *piece {
 
 // An Output takes what one worker prints.
 type Output struct {
-	// Written counts the bytes given to it.
-	Written int64
-
 	piece   *piece
 	send    func(*piece) bool
 	session *Session
@@ -53,7 +50,6 @@ type Output struct {
 
 // Bytes prints text of any length, in bounded memory.
 func (o *Output) Bytes(text []byte) {
-	o.Written += int64(len(text))
 	for len(o.piece.data)+len(text) > pieceSize {
 		n := max(pieceSize-len(o.piece.data), 0)
 		o.piece.data, text = append(o.piece.data, text[:n]...), text[n:]
@@ -67,7 +63,6 @@ func (o *Output) Text(text string) {
 	if len(o.piece.data) > pieceSize {
 		o.Flush()
 	}
-	o.Written += int64(len(text))
 	o.piece.data = append(o.piece.data, text...)
 }
 

@@ -44,6 +44,8 @@ type Selector struct {
 	Sink          Sink
 	Invert        bool
 	Before, After int
+	// Spare is how many more lines than Before are kept from one read to the next.
+	Spare int
 	// Left is how many more lines may be selected; a negative number is no limit.
 	Left int64
 	// Count is how many have been, and End is where the last of them ends.
@@ -81,7 +83,7 @@ func (s *Selector) Search() bool {
 	}
 	s.trail(len(s.text))
 	s.searched = s.base + int64(len(s.text))
-	s.Window.Drop(s.base + int64(s.lead(len(s.text))))
+	s.Window.Drop(s.base + int64(s.lead(len(s.text), s.Before+s.Spare)))
 	return !s.stopped && (s.Left != 0 || s.pending > 0) && !s.Window.EOF()
 }
 
@@ -125,7 +127,7 @@ func (s *Selector) pick(start, end int, together bool) {
 		return
 	}
 	s.trail(start)
-	at := s.lead(start)
+	at := s.lead(start, s.Before)
 	if !s.stopped && s.base+int64(at) != s.taken {
 		s.Sink.Gap(s.Count == 0)
 	}
@@ -143,9 +145,9 @@ func (s *Selector) pick(start, end int, together bool) {
 	s.pending = s.After
 }
 
-// lead returns where the leading context of the line at an offset starts.
-func (s *Selector) lead(at int) int {
-	for n := s.Before; n > 0 && at > s.floor(); n-- {
+// lead goes back n lines from an offset, or to the last line taken.
+func (s *Selector) lead(at, n int) int {
+	for ; n > 0 && at > s.floor(); n-- {
 		at = bytes.LastIndexByte(s.text[:at-1], '\n') + 1
 	}
 	return at
@@ -185,6 +187,3 @@ func EndLinesAtNULs(text []byte) {
 		}
 	}
 }
-
-// Searched returns the offset up to which lines have been tried.
-func (s *Selector) Searched() int64 { return s.searched }

@@ -15,6 +15,8 @@ type locator struct {
 	now, next threads
 	slots     int // offsets that each thread carries
 	fresh     []int
+	// cut is set while the text stops short of its line's end, and a match must start where the search does.
+	cut bool
 }
 
 // threads is a list in order of preference.
@@ -30,8 +32,8 @@ func (t *threads) clear() {
 	t.round++
 }
 
-func newLocator(re *Regexp) *locator {
-	l := &locator{re: re, prog: re.locator()}
+func newLocator(re *Regexp, prog *syntax.Prog) *locator {
+	l := &locator{re: re, prog: prog}
 	l.now.seen, l.next.seen = make([]uint32, len(l.prog.Inst)), make([]uint32, len(l.prog.Inst))
 	l.markFirst(uint32(l.prog.Start), make([]bool, len(l.prog.Inst)))
 	return l
@@ -69,7 +71,9 @@ func (l *locator) before(text []byte, at int) side {
 
 // after returns the character at an offset; its size is 0 at the end.
 func (l *locator) after(text []byte, at int) (r rune, size int, s side) {
-	if at == len(text) {
+	if at == len(text) && l.cut {
+		return -1, 0, nonWord
+	} else if at == len(text) {
 		return -1, 0, textEdge
 	}
 	r, size = decode(text[at:], l.re.options.Bytes)
@@ -88,16 +92,16 @@ func (l *locator) find(text []byte, from int, found []int) bool {
 	l.now.clear()
 	for at := from; ; {
 		if len(l.now.pcs) == 0 {
-			if ok {
-				return true
+			if ok || l.cut && at > from {
+				return ok
 			}
-			for at < len(text) && !l.first[text[at]] {
+			for !l.cut && at < len(text) && !l.first[text[at]] {
 				at++
 			}
 			l.now.clear()
 		}
 		r, size, here := l.after(text, at)
-		if !ok {
+		if !ok && (!l.cut || at == from) {
 			for i := range l.fresh {
 				l.fresh[i] = -1
 			}
@@ -157,6 +161,31 @@ func (l *locator) add(t *threads, pc uint32, offsets []int, at int, before, afte
 	}
 }
 
+// findWord finds a match with no word character on either side, as grep does
+// when it prints them: it takes the longest match, and shortens it until it is a
+// word. grep measures the shorter ones from the wrong place after a line's first
+// match, and so passes over some words; so does this.
+func (l *locator) findWord(text []byte, from int, found []int) bool {
+	for at := from; l.find(text, at, found); {
+		start := found[0]
+		for shorter := true; shorter; {
+			_, _, after := l.after(text, found[1])
+			if l.re.partsWords(l.before(text, start)) && l.re.partsWords(after) {
+				return true
+			}
+			limit := found[1] - 1 - from
+			l.cut = true
+			shorter = limit > start && l.find(text[:limit], start, found) && found[1] > start
+			l.cut = false
+		}
+		_, size, _ := l.after(text, start)
+		if at = start + size; size == 0 {
+			break
+		}
+	}
+	return false
+}
+
 // A choicePoint is a way on that backtracking has yet to try, or, with undo
 // set, an offset to put back on the way there.
 type choicePoint struct {
@@ -200,7 +229,7 @@ func (l *locator) backtrack(text []byte, from int, found []int) bool {
 			}
 		}
 		_, size, _ := l.after(text, start)
-		if end >= 0 || size == 0 {
+		if end >= 0 || size == 0 || l.cut {
 			found[0], found[1] = start, end
 			return end >= 0
 		}

@@ -17,6 +17,7 @@ type Matcher struct {
 	re      *Regexp
 	dfa     *dfa
 	locator *locator
+	bare    *locator
 	text    []byte
 	ahead   []int // where each finder next hits in text; -1 before it has looked
 	found   []int
@@ -54,7 +55,7 @@ func (m *Matcher) NextLine(from int) (start, end int, ok bool) {
 				continue
 			}
 		}
-		if !m.re.backrefs || m.Find(bytes.TrimSuffix(m.text[start:end], []byte("\n")), 0) != nil {
+		if !m.re.backrefs || m.locate(bytes.TrimSuffix(m.text[start:end], []byte("\n")), 0, m.found[:2]) != nil {
 			return start, end, true
 		}
 	}
@@ -110,6 +111,15 @@ func LineEnd(text []byte, at int) int {
 // or nil. Unless Multiline is set, text is one line without its newline. The
 // result is good until the next call.
 func (m *Matcher) Find(text []byte, from int) []int {
+	if m.re.bare != nil {
+		if m.bare == nil {
+			m.bare = newLocator(m.re, m.re.bare())
+		}
+		if !m.bare.findWord(text, from, m.found[:2]) {
+			return nil
+		}
+		return m.found[:2]
+	}
 	if !m.re.plain || len(m.re.finders) > 1 {
 		return m.locate(text, from, m.found[:2])
 	}
@@ -130,7 +140,7 @@ func (m *Matcher) FindGroups(text []byte, from int) []int {
 
 func (m *Matcher) locate(text []byte, from int, found []int) []int {
 	if m.locator == nil {
-		m.locator = newLocator(m.re)
+		m.locator = newLocator(m.re, m.re.locator())
 	}
 	if !m.locator.find(text, from, found) {
 		return nil

@@ -60,7 +60,7 @@ func (re *Regexp) findLiterals() {
 	var a analysis
 	k := a.of(re.tree)
 	a.Choices = k.all()
-	re.Needs = a.Needs
+	re.Needs, re.Single = a.Needs, len(k.exact) == 1
 	choice := best(a.Choices)
 	if len(choice) == 0 || len(choice) > maxFinders {
 		return

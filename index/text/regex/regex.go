@@ -12,6 +12,7 @@ import (
 	"errors"
 	"regexp/syntax"
 	"slices"
+	"strings"
 	"sync"
 
 	"greppy/index/text/literal"
@@ -48,6 +49,10 @@ type Regexp struct {
 	Unusual bool
 	// Ranges is set if the pattern has a range, whose meaning depends on the locale's order.
 	Ranges bool
+	// Asserts is set if the pattern looks at what is around a position.
+	Asserts bool
+	// Single is set if, assertions and case aside, the pattern is one string.
+	Single bool
 	// Warnings are what grep says about the pattern.
 	Warnings []string
 	// Needs is what every matching line holds.
@@ -61,6 +66,7 @@ type Regexp struct {
 	backrefs bool
 	selector *syntax.Prog        // for the DFA
 	locator  func() *syntax.Prog // for positions
+	bare     func() *syntax.Prog // without the conditions of Word, if grep would not use them
 	finders  []*literal.Finder   // one of these is in every match
 	plain    bool                // whatever the finders find is a match
 }
@@ -110,7 +116,34 @@ func Compile(patterns []string, options Options) (*Regexp, error) {
 		}
 		return re.selector
 	})
+	if options.Word && !options.Line && options.Syntax != Rust && !re.Single && !re.allStrings(patterns) {
+		re.bare = sync.OnceValue(func() *syntax.Prog { return compile(body) })
+	}
 	return re, nil
+}
+
+// allStrings reports whether grep would search for the patterns as plain strings.
+func (re *Regexp) allStrings(patterns []string) bool {
+	operators := "$*.[^"
+	if re.options.Syntax == Extended {
+		operators += "(+?{|"
+	}
+	escaped := `bBsSwW'` + "`<>123456789"
+	if re.options.Syntax == Basic {
+		escaped += "()+?{|"
+	}
+	for _, pattern := range patterns {
+		for i := 0; i < len(pattern) && !re.options.Fixed; i++ {
+			special := operators
+			if pattern[i] == '\\' && i+1 < len(pattern) {
+				special, i = escaped, i+1
+			}
+			if strings.IndexByte(special, pattern[i]) >= 0 {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (re *Regexp) enclose(body node) node {

@@ -34,6 +34,7 @@ type rustParser struct {
 	depth            int
 	literals, uppers bool // seen in the pattern, for smart case
 	newline          bool
+	flagsLeft        bool // a pattern ended with flags of its own in force
 }
 
 func (re *Regexp) parseRust(patterns []string) ([]node, error) {
@@ -49,7 +50,18 @@ func (re *Regexp) parseRust(patterns []string) ([]node, error) {
 			quoted[i] = quoteRust(pattern)
 		}
 	}
+	if len(quoted) == 1 && re.options.Line {
+		quoted[0] = "^(?:" + quoted[0] + ")$"
+	}
 	branches, p, err := re.parseRustAs(quoted, re.options.IgnoreCase)
+	if (err != nil || p.flagsLeft) && len(quoted) > 1 {
+		// ripgrep 13 joins the patterns before it parses them, and later versions do not.
+		if re.Unusual = true; re.options.Line {
+			quoted = []string{"^(?:" + strings.Join(quoted, ")$|^(?:") + ")$"}
+		}
+		quoted = []string{strings.Join(quoted, "|")}
+		branches, p, err = re.parseRustAs(quoted, re.options.IgnoreCase)
+	}
 	if err == nil && re.options.SmartCase && p.literals && !p.uppers {
 		branches, p, err = re.parseRustAs(quoted, true)
 	}
@@ -74,9 +86,7 @@ func (re *Regexp) parseRustAs(patterns []string, fold bool) ([]node, *rustParser
 		if err != nil {
 			return nil, nil, err
 		}
-		if p.rustFlags != before && len(patterns) > 1 {
-			re.Unusual = true // older versions let flags run on into the next pattern
-		}
+		p.flagsLeft = p.flagsLeft || p.rustFlags != before
 		branches = append(branches, alternatives...)
 	}
 	return branches, p, nil

@@ -43,6 +43,8 @@ func (p *rustParser) escapedClass(start int) (c class, single bool, err error) {
 		r, err = p.hex(start, r)
 	case '0' <= r && r <= '9':
 		err = p.fail(start, "backreferences are not supported")
+	case strings.ContainsRune("AzbB", r):
+		err = p.fail(start, "invalid escape sequence found in character class")
 	case strings.ContainsRune(rustMeta, r):
 	case r == ' ' || asciiClass("punct").has(r):
 		p.re.Unusual = true // an error before ripgrep 14

@@ -112,7 +112,7 @@ func group(number int, sub node) node {
 }
 
 func (re *Regexp) assert(a assertion) node {
-	if a >= boundary {
+	if re.Asserts = true; a >= boundary {
 		re.wordy, re.tabled = true, true
 	}
 	return group(firstAssertion+int(a), empty())
