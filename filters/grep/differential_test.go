@@ -42,7 +42,10 @@ func followed(t *testing.T, tool string) bool {
 // TestDifferential compares the three paths with the installed tools on drawn
 // trees and command lines. GREPPY_DIFF_CASES and GREPPY_DIFF_SEED choose the run.
 func TestDifferential(t *testing.T) {
-	greppy := greppytest.Binary(t, "greppy")
+	greppy := os.Getenv("GREPPY_DIFF_BINARY") // a long run must outlast rebuilds
+	if greppy == "" {
+		greppy = greppytest.Binary(t, "greppy")
+	}
 	withBuiltin := map[string]bool{"grep": followed(t, "grep"), "rg": followed(t, "rg")}
 	paths := map[string]int{}
 	first := setting("GREPPY_DIFF_SEED", 1)

@@ -5,5 +5,5 @@ import "github.com/urfave/cli/v3"
 
 // Commands returns the verbs of the family.
 func Commands() []*cli.Command {
-	return []*cli.Command{searchCommand(), symbolCommand(), plusCommand()}
+	return []*cli.Command{searchCommand(), symbolCommand(), patternCommand(), plusCommand()}
 }

@@ -4,6 +4,8 @@ package limits
 const (
 	// TrigramFileBytes is the size of the largest file in the text index. A larger one is always read.
 	TrigramFileBytes = 32 << 20
+	// TextIndexFiles is the number of files from which queries build a text index unasked.
+	TextIndexFiles = 500
 	// StaleTextShare is the part of a repository, as one in so many, that may
 	// have changed before its text index is built again.
 	StaleTextShare = 20

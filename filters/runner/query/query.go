@@ -14,6 +14,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"time"
 
 	"greppy/filters/runner"
 	"greppy/index/cache"
@@ -58,6 +59,7 @@ func Open(c *runner.Call) (*Query, error) {
 	if !c.Wait && !runner.IsTerminal(os.Stderr) {
 		options.Patience = limits.BuildPatience
 	}
+	opened := time.Now()
 	snapshot, err := store.Open(root, options)
 	bar.Done()
 	if busy, ok := errors.AsType[*store.Busy](err); ok {
@@ -66,7 +68,11 @@ func Open(c *runner.Call) (*Query, error) {
 		return nil, &schema.Error{Code: schema.ExitIO, Cause: err, Next: "greppy doctor"}
 	}
 	cache.Tend()
-	return New(c, snapshot), nil
+	q := New(c, snapshot)
+	if snapshot.Tree().Scanned() >= opened.UnixNano() {
+		q.TendText() // files have changed, and a grep call never builds an index for itself
+	}
+	return q, nil
 }
 
 // New wraps a snapshot that the verb has opened in its own way.
