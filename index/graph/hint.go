@@ -24,8 +24,9 @@ func (s Symbol) Hint() string {
 	switch kind := s.Def().Kind; {
 	case kind.Callable():
 		calls, raises := s.callsAndRaises()
+		params := keep(s.Facts().ParamNames(s.Def()), func(name string) bool { return name != "self" && name != "_" })
 		clauses = []string{
-			clause("takes", s.Facts().ParamNames(s.Def()), 4), clause("returns", s.results(), 1),
+			clause("takes", params, 4), clause("returns", s.results(), 1),
 			clause("calls", calls, 3), clause("raises", raises, 2),
 		}
 	case kind.IsType():
@@ -35,7 +36,10 @@ func (s Symbol) Hint() string {
 	if sentence == "" {
 		return ""
 	}
-	return clip(strings.ToUpper(sentence[:1])+sentence[1:]+".", limits.HintBytes)
+	if !strings.HasSuffix(sentence, "…") {
+		sentence += "."
+	}
+	return clip(strings.ToUpper(sentence[:1])+sentence[1:], limits.HintBytes)
 }
 
 // Summary is the first sentence of the doc comment, unless that only repeats the name.
@@ -142,7 +146,7 @@ func (s Symbol) callsAndRaises() (calls, raises []string) {
 	for _, r := range refs {
 		list := &calls
 		switch {
-		case r.Line < s.Def().Line || slices.Contains(ubiquitous, r.Name):
+		case r.Line < s.Def().Line || r.Name == s.Name() || slices.Contains(ubiquitous, r.Name):
 			continue
 		case r.Raised:
 			list = &raises

@@ -13,6 +13,7 @@ import (
 	"greppy/index/facts"
 	"greppy/index/graph"
 	"greppy/index/lang"
+	"greppy/index/store"
 )
 
 // Count is a number of files under a name.
@@ -31,22 +32,20 @@ func largestFirst(files map[string]int) []Count {
 }
 
 // Languages counts the source files of each language of the graph.
-func Languages(src facts.Source) []Count {
+func Languages(src *store.Snapshot, sources []facts.FileID) []Count {
 	files := map[string]int{}
-	for id := range facts.FileID(src.Len()) {
-		if file := src.Path(id); graph.IsCode(file) {
-			files[lang.For(file).Name]++
-		}
+	for _, id := range sources {
+		files[src.Language(id)]++
 	}
 	return largestFirst(files)
 }
 
 // TestRoots counts the test files under each test directory. Tests that stand
 // beside the code are counted under a pattern such as "*_test.go".
-func TestRoots(src facts.Source) []Count {
+func TestRoots(src facts.Source, sources []facts.FileID) []Count {
 	files := map[string]int{}
-	for id := range facts.FileID(src.Len()) {
-		if file := src.Path(id); graph.IsCode(file) && lang.IsTest(file) && !graph.IsForeign(file) {
+	for _, id := range sources {
+		if file := src.Path(id); lang.IsTest(file) && !graph.IsForeign(file) {
 			files[testRoot(file)]++
 		}
 	}
@@ -89,18 +88,18 @@ type Module struct {
 // Modules divides the source into directories, the largest first. A directory
 // that holds much of the project is divided again, so that a tree whose code all
 // lies under src/main/java says as much as a flat one.
-func Modules(src facts.Source, size func(facts.FileID) int64) []Module {
+func Modules(src *store.Snapshot, sources []facts.FileID) []Module {
 	var all Module
-	for id := range facts.FileID(src.Len()) {
-		if file := src.Path(id); graph.IsCode(file) && isProduct(file) {
-			all.Files, all.bytes = append(all.Files, id), all.bytes+size(id)
+	for _, id := range sources {
+		if isProduct(src.Path(id)) {
+			all.Files, all.bytes = append(all.Files, id), all.bytes+src.Size(id)
 		}
 	}
 	var modules []Module
 	for pending := []Module{all}; len(pending) > 0 && len(all.Files) > 0; pending = pending[1:] {
 		m := pending[0]
 		m.Dir = commonDir(src.Path(m.Files[0]), src.Path(m.Files[len(m.Files)-1]))
-		if parts := m.divide(src, size); len(parts) > 1 && m.bytes*3 >= all.bytes {
+		if parts := m.divide(src); len(parts) > 1 && m.bytes*3 >= all.bytes {
 			pending = append(pending, parts...)
 		} else {
 			modules = append(modules, m)
@@ -111,12 +110,12 @@ func Modules(src facts.Source, size func(facts.FileID) int64) []Module {
 }
 
 // divide parts a module into its own files and each of its subdirectories.
-func (m Module) divide(src facts.Source, size func(facts.FileID) int64) []Module {
+func (m Module) divide(src *store.Snapshot) []Module {
 	parts := map[string]Module{}
 	for _, id := range m.Files {
 		below := strings.TrimPrefix(src.Path(id), m.Dir)
 		name := below[:strings.IndexByte(below, '/')+1]
-		parts[name] = Module{Files: append(parts[name].Files, id), bytes: parts[name].bytes + size(id)}
+		parts[name] = Module{Files: append(parts[name].Files, id), bytes: parts[name].bytes + src.Size(id)}
 	}
 	return slices.Collect(maps.Values(parts))
 }

@@ -16,6 +16,8 @@ const (
 	SurveyManifests = 4
 	// SurveyModules is how many modules where-am-i shows, and SurveySymbols how many names in each.
 	SurveyModules, SurveySymbols = 14, 5
+	// SurveyCandidates is how many names it tries for each that it shows, and SurveySample in how many files.
+	SurveyCandidates, SurveySample = 4, 16
 	// SurveyRows is how many languages, entry points and test roots it shows.
 	SurveyRows = 4
 	// ImpactDepth is how many levels impact follows unless told.
