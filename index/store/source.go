@@ -75,6 +75,10 @@ func (r *reader) examine(tree *walk.Tree, i int, was record) (record, *facts.Enc
 		now.skip = Minified
 		return now, nil, nil
 	}
+	if bytes.IndexByte(text, 0) >= 0 {
+		// Parsers take a NUL for the end of the text.
+		text = bytes.ReplaceAll(text, []byte{0}, []byte{' '})
+	}
 	encoded, failure := lang.Extract(path, text)
 	if failure != nil {
 		now.skip = Unparsable
