@@ -1,0 +1,13 @@
+// Greppy-agent is `greppy -p`, `greppy agent` and `greppy trial`, kept apart so that the
+// core binary starts without HTTP and the TUI.
+package main
+
+import (
+	"os"
+
+	"greppy/filters/agent"
+)
+
+func main() {
+	os.Exit(agent.Main(os.Args[1:], agent.Others{}))
+}
