@@ -102,8 +102,13 @@ func (g *gate) find(line []byte, section string) match {
 }
 
 func standsAlone(line []byte, start, end int) bool {
-	return (start == 0 || !inName(line[start-1]) && line[start-1] != '.') &&
-		(end == len(line) || !inName(line[end-1]) || !inName(line[end]))
+	if start > 0 && (inName(line[start-1]) || line[start-1] == '.') {
+		return false
+	}
+	if hasPrefix(line[end-1:], "::") { // a path, as in error::tests
+		return false
+	}
+	return end == len(line) || !inName(line[end-1]) || !inName(line[end])
 }
 
 func inName(c byte) bool {
