@@ -1,13 +1,11 @@
 package edit
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
-	"greppy/filters/edit/fit"
-	"greppy/filters/edit/splice"
 	"greppy/filters/edit/verify"
+	"greppy/filters/run"
 	"greppy/filters/run/buildlog"
 	"greppy/schema"
 	"greppy/schema/limits"
@@ -66,27 +64,22 @@ func (e *editor) verify(id string, records []*schema.Edit) error {
 // diagnose reports each fault of a failed check against its definition, or else the end of what the check printed.
 func (e *editor) diagnose(result verify.Result) {
 	report := buildlog.Parse(result.Output)
-	locator := buildlog.Locator{Root: e.Root(), Dir: result.Dir}
-	files := map[string]fit.File{}
-	shown := false
-	for _, d := range report.Diagnostics {
-		if d.Severity == buildlog.Warning && report.Errors > 0 {
-			continue
+	for _, record := range run.Diagnose(e.Call, result.Dir, report) {
+		if record.Severity == string(buildlog.Error) || report.Errors == 0 {
+			e.Emit(diagnostic{record})
 		}
-		record := &schema.Code{Place: schema.Place{Type: "diagnostic"}}
-		record.SetText([]byte(d.Text()))
-		if place, ok := locator.Locate(d); ok {
-			if _, parsed := files[place.Path]; !parsed {
-				raw, _ := os.ReadFile(e.RecordPath(place.Path).Abs)
-				files[place.Path] = fit.Parse(place.Path, splice.Decode(string(raw)))
-			}
-			defined := files[place.Path].Facts
-			record.File, record.Line, record.Col, record.Symbol = place.Path, place.Line, place.Col, defined.Qualified(defined.At(int32(place.Line)))
-		}
-		shown = true
-		e.Emit(record)
 	}
-	if !shown {
-		e.Say("%s", strings.TrimPrefix(quote(strings.Join(report.Tail(limits.NearestLines), "\n")), "\n"))
+	if tail := quote(strings.Join(report.Tail(limits.NearestLines), "\n")); tail != "" && (len(report.Diagnostics) == 0 || report.Errors+report.Failed == 0) {
+		e.Say("%s", tail[1:])
+	}
+}
+
+// diagnostic shows a tool's explanation too, as there is no stored log to look it up in.
+type diagnostic struct{ *schema.Diagnostic }
+
+func (d diagnostic) Render(t *schema.Text) {
+	d.Diagnostic.Render(t)
+	if _, rest, _ := strings.Cut(d.Text, "\n"); rest != "" {
+		t.Linef("%s", quote(rest)[1:])
 	}
 }

@@ -2,9 +2,8 @@
 package verify
 
 import (
-	"cmp"
+	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -12,9 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
-	"time"
 
+	"greppy/filters/run/process"
 	"greppy/schema"
 	"greppy/schema/limits"
 )
@@ -133,24 +131,25 @@ func (v *verifier) tool(name, dir string, local ...string) string {
 }
 
 func (v *verifier) run(files []string, dir string, env []string, program string, args ...string) Result {
-	ctx, cancel := context.WithTimeout(v.ctx, limits.VerifyTime)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.WaitDelay = dir, 2*time.Second
-	cmd.Env = append(cmd.Environ(), env...)
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	output, err := cmd.CombinedOutput()
 	words := []string{filepath.Base(program)}
 	for _, arg := range args {
 		words = append(words, schema.ShellQuote(arg))
 	}
-	r := Result{Status: Passed, Files: files, What: strings.Join(words, " "), Dir: dir, Output: output}
-	// A build daemon may keep the output open after its client has succeeded.
-	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+	var output bytes.Buffer
+	// The shell only enters the directory. Everything else reaches it as arguments, never as script.
+	command := slices.Concat(env, []string{"/bin/sh", "-c", `cd "$0" && exec "$@" </dev/null`, dir, program}, args)
+	ended, err := process.Run(process.Command{Args: command, Timeout: limits.VerifyTime, Output: &output})
+	switch {
+	case err != nil:
+		fmt.Fprintln(&output, err)
+	case ended.TimedOut:
+		fmt.Fprintln(&output, "error: the check was stopped after", limits.VerifyTime)
+	case ended.Code != 0 && output.Len() == 0:
+		fmt.Fprintln(&output, "exit", ended.Code)
+	}
+	r := Result{Status: Passed, Files: files, What: strings.Join(words, " "), Dir: dir, Output: output.Bytes()}
+	if err != nil || ended.Code != 0 {
 		r.Status = Failed
-		if ctx.Err() != nil || len(output) == 0 {
-			r.Output = fmt.Appendf(output, "%v\n", cmp.Or(ctx.Err(), err))
-		}
 	}
 	return r
 }
