@@ -22,7 +22,7 @@ const (
 	WebTabs          = 32       // in a session
 	WebPixels        = 16384    // on a side of a viewport or screenshot
 	WebDocumentBytes = 16 << 20 // of a document that read takes in
-	WebScreenshots = 100 // kept in the cache
-	WebSources       = 4       // pages that research reads
-	WebPassageBytes  = 6 << 10 // of passages that research returns
+	WebScreenshots   = 100      // kept in the cache
+	WebSources       = 4        // pages that research reads
+	WebPassageBytes  = 6 << 10  // of passages that research returns
 )
