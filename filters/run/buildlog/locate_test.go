@@ -35,6 +35,7 @@ func TestLocate(t *testing.T) {
 		{"", "error: no\n --> src/lib.rs:1:1\n1 | fn member() {}", "member/src/lib.rs:1"},
 		{"member", "error: no\n --> src/lib.rs:1:1\n1 | fn top() {}", "src/lib.rs:1"},
 		{"", "make: Entering directory 'ROOT/lib'\nx.c:1:1: error: no", "lib/x.c:1"},
+		{"", "In file included from lib/x.c:1:\nother/x.c:1:2:   required from here\n/usr/include/v.h:9:1: error: no", "other/x.c:1"},
 		{"", "x.c:1:1: error: two files fit", ":0"},
 		{"", "Traceback (most recent call last):\n  File \"ROOT/my dir/a b.py\", line 2, in f\n  File \"/lib/json.py\", line 1, in g\nKeyError", "my dir/a b.py:2"},
 		{"", "Exception in thread \"main\" E\n\tat java.base/java.lang.Integer.parseInt(Integer.java:1)\n\tat shop.Cart$In.sum(Cart.java:2)", "src/main/java/shop/Cart.java:2"},

@@ -13,8 +13,10 @@ type Place struct {
 }
 
 const (
-	pythonFrame expr = `File "(.+?)", line (\d+)()|^file (.+), line (\d+)()$|[Ff]ile '(.+)' line: (\d+)()`
-	javaFrame   expr = `^\s*at (?:\S*/)?((?:[\w$]+\.)*)[\w$]+\.[\w$<>]+\(([\w$]+\.\w+):(\d+)\)`
+	// includedFrom is a C compiler's chain of headers, which says less than any other place.
+	includedFrom expr = `^(In file included| +) from `
+	pythonFrame  expr = `File "(.+?)", line (\d+)()|^file (.+), line (\d+)()$|[Ff]ile '(.+)' line: (\d+)()`
+	javaFrame    expr = `^\s*at (?:\S*/)?((?:[\w$]+\.)*)[\w$]+\.[\w$<>]+\(([\w$]+\.\w+):(\d+)\)`
 	// spacedPlace is for the positions in which a path may hold spaces.
 	spacedPlace expr = `^\s*(?:--> |at )?([\w./][^:(]*\.\w+):(\d+)(?::(\d+))?(?:$|:| \+0x)|\((?:file://)?([^:()]+\.\w+):(\d+):(\d+)\)$`
 	barePlace   expr = `([^\s:'"()\[\]<>=,]+\.[A-Za-z]\w*)(?::(\d+)(?::(\d+))?|\((\d+),(\d+)\))`
@@ -24,13 +26,15 @@ const (
 // paths as the tool wrote them. Many lie in a library or runtime; a Locator
 // picks the one that is the project's.
 func (d *Diagnostic) Places() []Place {
-	var places []Place
+	var places, includers []Place
 	for _, line := range d.Lines {
 		// What a test printed is not part of its traceback.
 		if d.rule.innermostLast && strings.Contains(line.Text, "- Captured ") {
 			break
 		}
-		if line.N != d.head || d.place.Line == 0 {
+		if line.N < d.head && includedFrom.regexp().MatchString(line.Text) {
+			includers = append(includers, placesIn(line.Text)...)
+		} else if line.N != d.head || d.place.Line == 0 {
 			places = append(places, placesIn(line.Text)...)
 		}
 	}
@@ -40,7 +44,7 @@ func (d *Diagnostic) Places() []Place {
 	if d.place.Path != "" {
 		places = slices.Insert(places, 0, d.place)
 	}
-	return slices.Compact(places)
+	return slices.Compact(append(places, includers...))
 }
 
 func placesIn(text string) []Place {

@@ -92,7 +92,7 @@ func (m match) group(name string) string {
 }
 
 func (m match) severity() Severity {
-	if sev := m.group("sev"); m.rule.warning || sev == "warning" || sev == "WARNING" || sev == "Warning" || sev == "w" {
+	if sev := m.group("sev"); m.rule.warning || sev == "warning" || sev == "WARNING" || sev == "Warning" {
 		return Warning
 	}
 	return Error

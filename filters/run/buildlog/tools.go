@@ -59,7 +59,8 @@ func pythonRules() []rule {
 			lead: `^={70}$`, more: anything, stop: `^(={70}$|Ran \d+ tests? in )`, cause: `^([\w.]+(?:Error|Exception)\b.*)`, innermostLast: true}
 	}
 	return []rule{
-		{tool: "pytest", role: summary, gate: []string{" passed", " failed", " error", " skipped", " warning"}, unless: []string{";"},
+		{tool: "pytest", role: summary, unless: []string{";"},
+			gate: []string{"passed in ", "failed in ", "skipped in ", "deselected in ", "rerun in ", " error in ", " errors in ", " warning in ", " warnings in "},
 			head: `^(=+ )?\d+ [a-z]+(, \d+ [a-z ]+)* in [\d.]+s`},
 		{tool: "pytest", role: section, gate: []string{"^==="}, head: `^=+ (?P<msg>.+?) =+$`},
 		{tool: "pytest", role: directory, gate: []string{"^rootdir: "}, head: `^rootdir: (?P<file>[^,]+)`},
@@ -83,7 +84,7 @@ func pythonRules() []rule {
 			resume: `^(The above exception was|During handling of the above)`, cause: exception, innermostLast: true, after: 3},
 		{tool: "ruff", gate: []string{"^--> "}, head: `^\s*--> (?P<file>.+):(?P<line>\d+):(?P<col>\d+)$`, lead: `^([A-Z]+\d+ |invalid-syntax: )`, needsLead: true,
 			more: `^(\s|\d+ +[|+-]|help: |note: )`, stop: `^([A-Z]+\d+ |invalid-syntax: )`, cause: `^([A-Z]+\d+ .+|invalid-syntax: .+)`},
-		{tool: "ruff", gate: []string{".py:", ".pyi:"}, more: `^\d* +\|`,
+		{tool: "ruff", gate: []string{".py:", ".pyi:"}, unless: []string{".py::"}, more: `^\d* +\|`,
 			head: `^(?P<file>[^\s:][^:]*):(?P<line>\d+):(?P<col>\d+): (?P<msg>(?:[A-Z]+\d+:?|invalid-syntax:|SyntaxError:) .+)`},
 	}
 }
@@ -141,7 +142,6 @@ func javaRules() []rule {
 		{tool: "gradle", role: summary, gate: []string{" completed, "}, head: `^\d+ tests? completed, `},
 		{tool: "gradle", role: consequence, gate: []string{"^* Where:", "^* What went wrong:"}, more: anything,
 			stop: `^(\* Try:|BUILD FAILED)`, cause: `^> (.+)`},
-		{tool: "kotlin", gate: []string{"^e: ", "^w: "}, head: `^(?P<sev>[ew]): (?:file://)?(?P<file>.+\.kts?):(?P<line>\d+):(?P<col>\d+):? (?P<msg>.+)`},
 		{tool: "java", gate: []string{"^Exception in thread "}, head: `^Exception in thread ".*?" (?P<msg>.+)`, more: trace, after: 2},
 		{role: guess, gate: []string{"Exception"}, head: `^([a-z]\w*\.)+\w*Exception(: |$)`, more: trace},
 	}
@@ -174,7 +174,7 @@ func generalRules() []rule {
 	passing := []string{"PASSED", "✓", "✔", "... ok", "0 FAIL", "FAIL: 0", "FAIL:  0", "ERROR: 0", "FAILED: 0", "0 ERROR", "0 WARN"}
 	return []rule{
 		{role: guess, unless: passing, before: 1, after: 2,
-			gate: []string{"^not ok ", "^Killed", "^E: ", "^E   ", "^Failure:", "^Aborted", "command not found", ": not found",
+			gate: []string{"^not ok ", "^Killed", "^E: ", "^e: ", "^E   ", "^Failure:", "^Aborted", "command not found", ": not found",
 				"Segmentation fault", "(core dumped)", "Assertion failed", ": Assertion `", "Out of memory", "terminate called ", ": runtime error: "},
 			words: []string{"fatal:", "Fatal:", "fatal error", "Fatal error", "FATAL", "panic:", "panicked at", "CRITICAL", "level=fatal"}},
 		{role: guess, doubt: 1, unless: passing, before: 1, after: 2,

@@ -59,12 +59,12 @@ func Run(c Command) (Result, error) {
 
 	// Listening starts first, so that no signal can leave the command orphaned.
 	signals := make(chan os.Signal, 4)
-	for _, s := range []os.Signal{unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT} {
-		if s != unix.SIGHUP || !signal.Ignored(s) { // nohup keeps its meaning
-			signal.Notify(signals, s)
-		}
+	signal.Notify(signals, unix.SIGINT, unix.SIGTERM, unix.SIGQUIT)
+	if !signal.Ignored(unix.SIGHUP) { // nohup keeps its meaning
+		signal.Notify(signals, unix.SIGHUP)
 	}
-	defer signal.Stop(signals)
+	// Stop makes a round trip to another thread for each signal, which nothing need wait for.
+	defer func() { go signal.Stop(signals) }()
 
 	began := time.Now()
 	pid, err := start(c.Args, writer)
