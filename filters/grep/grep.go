@@ -9,6 +9,7 @@
 package grep
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -88,7 +89,10 @@ func builtin(argv0 string, args []string) int {
 	explain("builtin")
 	session := &scan.Session{Stdout: takeStdout(argv0), Stderr: lines.File(2)}
 	c, err := parse(argv0, args)
-	if err != nil {
+	if answer, ok := errors.AsType[scan.Question](err); ok {
+		fmt.Println(answer)
+		return scan.Found
+	} else if err != nil {
 		return refuse(err)
 	}
 	re, err := c.Compile()

@@ -47,14 +47,11 @@ func newWorld(t *testing.T, greppy string) *world {
 	return w
 }
 
-// worldOf returns an indexed world with the files, and enough others that the index is worth using.
+// worldOf returns an indexed world with the files.
 func worldOf(t *testing.T, files map[string]string) *world {
 	w := newWorld(t, greppytest.Binary(t, "greppy"))
 	for path, content := range files {
 		w.write(path, content)
-	}
-	for i := range 2*len(files) + 2 {
-		w.write(fmt.Sprintf("filler/%d", i), "nothing\n")
 	}
 	w.index()
 	return w
@@ -200,9 +197,7 @@ func drawWorld(t *testing.T, greppy string, r *rand.Rand) *world {
 		}
 		addRules(".git/info/exclude")
 	}
-	for i := range 12 { // without a match, so that the index is worth using
-		w.write(fmt.Sprint("src/deep/", i), "")
-	}
+	w.write("src/deep/keep", "")
 	for range 30 {
 		add()
 	}

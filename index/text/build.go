@@ -26,8 +26,8 @@ const (
 	// With a list for this much source, the table is a small part of the index.
 	bytesPerList = 512
 	minLists     = 64
-	// Beyond this the table costs a query more to check than it saves.
-	maxLists = 1 << 16
+	// With this many, even a large binary file is missing from most lists.
+	maxLists = 1 << 18
 	// filesPerTask is how many files a worker reads before it hands over the result.
 	filesPerTask = 16
 )
@@ -43,16 +43,21 @@ func Stale(root string, tree *walk.Tree) bool {
 		return true
 	}
 	defer x.Close()
-	// Opening a file costs about as much as searching this much of it.
-	const openCost = 16 << 10
 	var all, changed int64
 	for id, known := range x.positions(tree) {
-		cost := openCost + min(tree.Stamp(id).Size, limits.TrigramFileBytes)
+		cost := readCost(tree, id)
 		if all += cost; known < 0 {
 			changed += cost
 		}
 	}
 	return changed*limits.StaleTextShare > all
+}
+
+// readCost is the work of searching a file, in bytes.
+func readCost(tree *walk.Tree, id int) int64 {
+	// Opening a file costs about as much as searching this much of it.
+	const openCost = 16 << 10
+	return openCost + min(tree.Stamp(id).Size, limits.TrigramFileBytes)
 }
 
 // positions returns the index's id for each file of a current tree, or -1 for a
@@ -129,7 +134,7 @@ func invert(root string, tree *walk.Tree, run *home.Run) []posting {
 		ids[id] = id
 	}
 	worker := func() func([]int, func([]uint32) bool) {
-		e := extractor{seen: make([]byte, len(postings))}
+		e := extractor{count: count, seen: make([]uint64, len(postings)/64+1)}
 		return func(task []int, send func([]uint32) bool) {
 			for _, id := range task {
 				send(e.lists(filepath.Join(root, tree.Path(id)), tree.Stamp(id).Size))
@@ -148,8 +153,9 @@ func invert(root string, tree *walk.Tree, run *home.Run) []posting {
 }
 
 type extractor struct {
-	text []byte
-	seen []byte // 1 for each list that the file belongs in
+	text  []byte
+	count int      // of trigram lists
+	seen  []uint64 // a bit for each list that the file belongs in
 }
 
 // lists returns the lists that a file belongs in, in ascending order.
@@ -160,10 +166,10 @@ func (e *extractor) lists(path string, size int64) []uint32 {
 	}
 	for _, r := range regex.Lookalikes {
 		if bytes.ContainsRune(e.text, r) {
-			e.seen[lookalikeList] = 1
+			e.seen[0] |= 1 << lookalikeList
 		}
 	}
-	seen, count := e.seen, len(e.seen)-firstTrigramList
+	seen, count := e.seen, e.count
 	lower := lowerTable()
 	for line := range bytes.SplitSeq(e.text, []byte{'\n'}) {
 		if len(line) < 3 {
@@ -172,18 +178,14 @@ func (e *extractor) lists(path string, size int64) []uint32 {
 		trigram := uint32(lower[line[0]])<<8 | uint32(lower[line[1]])
 		for _, b := range line[2:] {
 			trigram = (trigram<<8 | uint32(lower[b])) & 0xffffff
-			seen[listOf(trigram, count)] = 1
+			list := uint(listOf(trigram, count))
+			seen[list/64] |= 1 << (list % 64)
 		}
 	}
-	lists := make([]uint32, 0, bytes.Count(seen, []byte{1}))
-	for i, word := range flat.Records[uint64](seen) {
+	lists := make([]uint32, 0, min(len(e.text)/4, count))
+	for i, word := range seen {
 		for ; word != 0; word &= word - 1 {
-			lists = append(lists, uint32(i*8+bits.TrailingZeros64(word)/8))
-		}
-	}
-	for i := len(seen) &^ 7; i < len(seen); i++ {
-		if seen[i] != 0 {
-			lists = append(lists, uint32(i))
+			lists = append(lists, uint32(i*64+bits.TrailingZeros64(word)))
 		}
 	}
 	clear(seen)
@@ -222,5 +224,6 @@ func publish(path string, tree *walk.Tree, postings []posting) error {
 		buckets[i] = bucket{uint32(len(code)), uint32(xxh3.Hash(p.code))}
 		p.code = nil
 	}
-	return home.WriteFile(path, slices.Concat(tree.Bytes(), flat.Frame(indexTag, flat.Bytes(buckets)), code))
+	frame := flat.Frame(indexTag, flat.Bytes([]uint64{uint64(len(buckets))}))
+	return home.WriteFile(path, slices.Concat(tree.Bytes(), frame, flat.Bytes(buckets), code))
 }

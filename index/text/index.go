@@ -4,7 +4,8 @@
 // The index is one file, published by rename:
 //
 //	tree      the walk.Tree that it was built from; positions in it are file ids
-//	frame     a flat frame whose one section has a bucket record for each list
+//	frame     a flat frame whose one section is the number of lists, as a u64
+//	buckets   for each list, u32 where it ends in the postings and u32 its checksum
 //	postings  the lists, one after another
 //
 // Trigrams are taken within lines with ASCII letters in lower case, and hashed to
@@ -34,7 +35,7 @@ import (
 
 const (
 	fileName = "text"
-	indexTag = "greppy text 1"
+	indexTag = "greppy text 2"
 )
 
 // The special lists come before those of the trigrams.
@@ -46,6 +47,8 @@ const (
 
 // A bucket says where a list ends in the postings, which is where the next starts.
 type bucket struct{ end, checksum uint32 }
+
+const bucketSize = 8
 
 // An Index is an open text index.
 type Index struct {
@@ -80,12 +83,16 @@ func (x *Index) decode() (err error) {
 	if x.tree, err = walk.Decode(x.data); err != nil {
 		return err
 	}
-	sections, postings, err := flat.Open(x.data[len(x.tree.Bytes()):], indexTag, 1)
+	sections, rest, err := flat.Open(x.data[len(x.tree.Bytes()):], indexTag, 1)
 	if err != nil {
 		return err
 	}
-	x.buckets, x.postings = flat.Records[bucket](sections[0]), postings
-	if len(x.buckets) <= firstTrigramList || int(x.buckets[len(x.buckets)-1].end) != len(postings) {
+	size := flat.Records[uint64](sections[0])[0] * bucketSize
+	if size > uint64(len(rest)) {
+		return flat.ErrDamaged
+	}
+	x.buckets, x.postings = flat.Records[bucket](rest[:size]), rest[size:]
+	if int(x.buckets[len(x.buckets)-1].end) != len(x.postings) {
 		return flat.ErrDamaged
 	}
 	return nil
@@ -139,7 +146,8 @@ func (x *Index) list(i int) fileSet {
 	if i > 0 {
 		start = x.buckets[i-1].end
 	}
-	data := x.postings[start:x.buckets[i].end]
+	end := min(x.buckets[i].end, uint32(len(x.postings)))
+	data := x.postings[min(start, end):end]
 	if uint32(xxh3.Hash(data)) != x.buckets[i].checksum {
 		_ = os.Remove(x.path) // if it stays, the damage is only found again
 		return x.allFiles()

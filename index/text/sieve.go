@@ -10,11 +10,12 @@ import (
 	"greppy/index/home"
 	"greppy/index/text/regex"
 	"greppy/index/walk"
+	"greppy/schema/limits"
 )
 
 // ErrCommon reports a pattern for which the index would rule out too little to
 // repay checking that the files are unchanged.
-var ErrCommon = errors.New("a pattern that most files may match")
+var ErrCommon = errors.New("a pattern that many files may match")
 
 // A Sieve tells a walk of one directory what it need not read.
 type Sieve struct {
@@ -35,12 +36,15 @@ func NewSieve(directory string, needs regex.Needs, also func(path string) bool) 
 	candidates := x.candidates(needs)
 	from, to := x.tree.Under(dir)
 	var kept []string
+	var all, left int64
 	for id := from; id < to; id++ {
+		cost := readCost(x.tree, id)
+		all += cost
 		if path := x.tree.Path(id); candidates.has(id) || also != nil && also(path) {
-			kept = append(kept, path)
+			kept, left = append(kept, path), left+cost
 		}
 	}
-	if len(kept)*2 > to-from {
+	if left > max(all/limits.SelectiveShare, limits.SelectiveBytes) {
 		return nil, ErrCommon
 	}
 	changed, err := x.tree.Drift(x.root, dir)

@@ -9,6 +9,10 @@ const (
 	// StaleTextShare is the part of a repository, as one in so many, that may
 	// have changed before its text index is built again.
 	StaleTextShare = 20
+	// SelectiveShare is the most of a directory, as one part in so many, that the
+	// index may leave to read. Beyond it, and SelectiveBytes, the index is not used.
+	SelectiveShare = 4
+	SelectiveBytes = 1 << 20
 	// HeldOutputBytes is the most output that an indexed grep holds back while it
 	// may still have to leave the answer to the real tool.
 	HeldOutputBytes = 8 << 20

@@ -13,6 +13,21 @@ import (
 	"greppy/filters/grep/scan"
 	"greppy/filters/grep/system"
 	"greppy/index/text/regex"
+	"greppy/schema"
+)
+
+const (
+	version = "greppy " + schema.Version + ", built-in grep (follows GNU grep 3.8)"
+	help    = version + `
+Usage: grep [OPTION]... PATTERNS [FILE]...
+Example: greppy grep -rn --include='*.go' TODO .
+
+Patterns: -E -F -G -e PATTERNS -f FILE -i -v -w -x
+Output:   -c -l -L -m NUM -o -q -s -n -b -H -h -Z -A NUM -B NUM -C NUM -NUM
+          --color[=WHEN] --label=NAME --line-buffered
+Files:    -r -R -a -I --binary-files=TYPE --include=GLOB --exclude=GLOB --exclude-dir=GLOB
+
+The long forms of these are accepted too. Any other option needs grep installed.`
 )
 
 // A listing says which files' names are printed in place of lines.
@@ -147,6 +162,10 @@ func (c *Command) set(f *scan.Flag) (err error) {
 		c.dirs = append(c.dirs, rule{cmp.Or(strings.TrimRight(glob, "/"), glob), false})
 	case "--color", "--colour":
 		return c.setColour(f)
+	case "--help":
+		return scan.Question(help)
+	case "-V", "--version":
+		return scan.Question(version)
 	case "--label":
 		c.label = f.Value()
 	case "--line-buffered": // output is always passed on before the next read that could wait

@@ -1,6 +1,28 @@
 package ripgrep
 
-import "greppy/filters/grep/scan"
+import (
+	"strings"
+
+	"greppy/filters/grep/scan"
+	"greppy/schema"
+)
+
+const (
+	version = "greppy " + schema.Version + ", built-in rg (follows ripgrep 13)"
+	help    = version + `
+Usage: rg [OPTION]... PATTERN [PATH]...
+Example: greppy rg -n -t go 'func New'
+
+Patterns: -e PATTERN -f FILE -F -i -s -S -v -w -x -U
+Output:   -c -l -m NUM -o -q -n -N -b -H -I -0 -A NUM -B NUM -C NUM -r TEXT
+          --count-matches --files-without-match --files --json --vimgrep --[no-]column
+          --[no-]heading --color WHEN --sort[r] path|modified|accessed|none
+          --no-messages --line-buffered
+Files:    -g GLOB -t TYPE -T TYPE -u -a -L --hidden --binary --no-ignore --no-ignore-vcs
+          --max-depth NUM --no-config --type-list
+
+The long forms of these are accepted too. Any other option needs ripgrep installed.`
+)
 
 func (c *Command) set(f *scan.Flag) (err error) {
 	if setting := c.toggle(f.Name); setting != nil {
@@ -72,6 +94,13 @@ func (c *Command) set(f *scan.Flag) (err error) {
 		return c.setOrder(f)
 	case "--color":
 		return c.setColour(f)
+	case "-h", "--help":
+		return scan.Question(help)
+	case "-V", "--version":
+		return scan.Question(version)
+	case "--type-list":
+		_, list, _ := strings.Cut(strings.TrimSpace(builtinTypes), "\n")
+		return scan.Question(list)
 	case "--no-config": // readConfig has seen to it
 	case "--line-buffered": // output is always passed on before the next read that could wait
 	default:

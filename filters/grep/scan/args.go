@@ -31,6 +31,11 @@ func (f *Flag) Value() string {
 	return value
 }
 
+// A Question is --help or --version, which ends a command line whatever else is on it.
+type Question string
+
+func (q Question) Error() string { return string(q) }
+
 // Unsupported is the error for something that the built-in engine does not do.
 func Unsupported(what string) error {
 	return fmt.Errorf("%s is not supported by greppy's built-in engine", what)

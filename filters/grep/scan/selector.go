@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"encoding/binary"
 
 	"greppy/index/text/lines"
 	"greppy/index/text/regex"
@@ -181,6 +182,12 @@ func (s *Selector) give(start, end int, role Role) int {
 
 // EndLinesAtNULs turns each NUL into a newline, as both tools do in a binary file.
 func EndLinesAtNULs(text []byte) {
+	const low7 = 0x7f7f7f7f7f7f7f7f
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.NativeEndian.Uint64(text)
+		zeros := ^((word&low7 + low7) | word | low7) >> 7 // 1 in each byte that is zero
+		binary.NativeEndian.PutUint64(text, word|zeros*'\n')
+	}
 	for i, b := range text {
 		if b == 0 {
 			text[i] = '\n'

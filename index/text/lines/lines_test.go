@@ -1,0 +1,46 @@
+package lines
+
+import (
+	"bytes"
+	"io"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"testing/iotest"
+)
+
+func TestWindowGivesEveryLineOnce(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	var input []byte
+	for range 300 {
+		input = append(append(input, bytes.Repeat([]byte{'a' + byte(r.IntN(26))}, r.IntN(1<<r.IntN(21)))...), '\n')
+	}
+	input = append(input, "unended"...)
+	w := Window{Numbered: true}
+	w.Reset(bytes.NewReader(input))
+	defer w.Reset(nil)
+	for done, number := int64(0), int64(1); done < int64(len(input)); {
+		if _, err := w.Read(1 + r.IntN(100_000)); err != nil {
+			t.Fatal(err)
+		}
+		text, offset := w.Lines()
+		whole := len(text) == 0 || text[len(text)-1] == '\n' || w.EOF()
+		if offset != done || !whole || !bytes.HasPrefix(input[done:], text) || r.IntN(9) == 0 && w.Number(offset) != number {
+			t.Fatalf("at %d, line %d: got %d bytes at %d, line %d", done, number, len(text), offset, w.Number(offset))
+		}
+		done, number = done+int64(len(text)), number+int64(bytes.Count(text, []byte("\n")))
+		w.Drop(done)
+	}
+}
+
+func TestDecoder(t *testing.T) {
+	for input, want := range map[string]string{
+		"": "", "\xff": "\xff", "plain": "plain", "\ufeffa\ufeff": "a\ufeff", "\xff\xfea\x00\xe9\x00": "aé",
+		"\xfe\xff\xd8\x3d\xde\x00": "😀", "\xfe\xff\xd8\x3d\x00a": "\ufffda", "\xff\xfea\x00b": "a\ufffd",
+	} {
+		got, err := io.ReadAll(&Decoder{Source: iotest.OneByteReader(strings.NewReader(input))})
+		if err != nil || string(got) != want {
+			t.Errorf("%q: got %q, %v; want %q", input, got, err, want)
+		}
+	}
+}
