@@ -172,7 +172,7 @@ func drawContent(r *rand.Rand) string {
 		return string(wide)
 	case 8:
 		// Several reads long, at times with a NUL in the last. The padding keeps
-		// lines of interest away from where grep's heap makes its reads end.
+		// other lines away from where the reads end, which depends on grep's heap.
 		padding := strings.Repeat(strings.Repeat("~", 999)+"\n", 230)
 		return text + "\n" + padding + pick(r, "", "\x00") + drawLine(r, false) + "\n"
 	}

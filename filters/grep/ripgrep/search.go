@@ -11,13 +11,6 @@ import (
 	"greppy/index/text/lines"
 )
 
-const (
-	// bufferSize is that of ripgrep's line buffer, and also how much of a mapped file it tests for a NUL.
-	bufferSize = 64 << 10
-	// sniffSize is what ripgrep's first read returns, having looked for a byte order mark.
-	sniffSize = 3
-)
-
 // A searcher searches one file after another.
 type searcher struct {
 	*Command
@@ -47,45 +40,6 @@ type fileState struct {
 	reached   int64 // the offset at which ripgrep says that the search stopped, or -1
 }
 
-// input hands out a file's bytes in the portions that ripgrep would get, without
-// the cost of a system call for the first three.
-type input struct {
-	decoder lines.Decoder
-	buf     []byte
-	held    []byte
-	err     error
-	sniffed bool
-}
-
-func (in *input) open(file lines.File) {
-	if in.buf == nil {
-		in.buf = make([]byte, bufferSize)
-	}
-	in.decoder, in.sniffed = lines.Decoder{Source: file}, false
-	var n int
-	n, in.err = in.decoder.Read(in.buf)
-	in.held = in.buf[:n]
-}
-
-func (in *input) Read(p []byte) (int, error) {
-	if len(in.held) == 0 {
-		if in.err != nil {
-			return 0, in.err
-		}
-		return in.decoder.Read(p)
-	}
-	if !in.sniffed && !in.decoder.Marked {
-		p = p[:min(len(p), sniffSize)]
-	}
-	n := copy(p, in.held)
-	in.held, in.sniffed = in.held[n:], true
-	if n > sniffSize && len(in.held) == 0 && n < len(p) && n+sniffSize >= bufferSize && in.err == nil {
-		more, err := in.decoder.Read(p[n:])
-		n, in.err = n+more, err
-	}
-	return n, nil
-}
-
 func (s *searcher) search(t scan.Target, out *scan.Output) {
 	s.out = out
 	s.fileState = fileState{path: t.Path, nulAt: -1, reached: -1, quits: !t.Named && !s.binary}
@@ -112,7 +66,7 @@ func (s *searcher) search(t scan.Target, out *scan.Output) {
 	if t.Named {
 		out.Flush()
 	}
-	s.input.open(file)
+	s.input.open(file, t.Stdin)
 	s.selector.Window.Reset(&s.input)
 	s.selector.Start(-1)
 	if s.layout.spans {

@@ -150,7 +150,7 @@ func (a *analysis) ofSequence(subs []node) known {
 	const maxLength = 255
 	var choices []Choice
 	run, whole := Choice{{}}, true
-	for _, sub := range subs {
+	for _, sub := range unroll(subs) {
 		k := a.of(sub)
 		if k.exact != nil && len(run)*len(k.exact) <= maxProduct && len(run[0].Text) < maxLength {
 			run = a.product(run, k.exact)
@@ -165,6 +165,20 @@ func (a *analysis) ofSequence(subs []node) known {
 		return known{exact: run}
 	}
 	return known{choices: append(choices, known{exact: run}.all()...)}
+}
+
+// unroll writes a repeated character as c, a gap, and c again, so that the
+// literals on both sides of it gain a letter. Both may be the same one in the text.
+func unroll(subs []node) []node {
+	var out []node
+	for _, sub := range subs {
+		if sub.Op == syntax.OpRepeat && sub.Min > 0 && sub.Sub[0].Op == syntax.OpCharClass {
+			out = append(out, sub.Sub[0], oneOf(nil), sub.Sub[0])
+		} else {
+			out = append(out, sub)
+		}
+	}
+	return out
 }
 
 func (a *analysis) product(heads, tails Choice) Choice {

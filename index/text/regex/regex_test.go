@@ -22,7 +22,7 @@ func mustCompile(t *testing.T, pattern string, options Options) *Regexp {
 func TestNeeds(t *testing.T) {
 	for pattern, want := range map[string]string{
 		`abc`: "abc", `^abc$`: "abc", `abc.*def`: "abc def", `ab[cd]e`: "abce|abde", `colou?r`: "color|colour",
-		`(foo|bar)\w+baz`: "foo|bar baz", `(?i)abc`: "~abc", `[Ff]oo`: "~foo", `(abc)+d`: "abc d", `a*`: "", `abc|.`: "",
+		`(foo|bar)\w+baz`: "foo|bar baz", `(?i)abc`: "~abc", `[Ff]oo`: "~foo", `(abc)+d`: "abc d", `gam+a`: "gam ma", `a*`: "", `abc|.`: "",
 		`abc|x*`: "", `foo.*x|bar\d`: "foo|bar", `(?i)é`: "É|é", `(?i)ks`: "~ks or \u212a\u017f", `\w+`: "",
 	} {
 		needs := mustCompile(t, pattern, Options{}).Needs

@@ -51,8 +51,6 @@ func (re *Regexp) holds(a assertion, before, after side) bool {
 	word := wideLetter
 	if re.options.Syntax != Rust {
 		word = latinByte // as the C library's matcher has it
-	} else if a == noBoundary && (before == strayByte || after == strayByte) {
-		return false
 	}
 	switch a {
 	case lineStart:
