@@ -3,9 +3,7 @@ package store
 import (
 	"bytes"
 	"errors"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -144,15 +142,21 @@ func openRegular(path string) (int, error) {
 	}
 }
 
+// readWhole is for the many small reads of a query, on which package os spends twice the system calls.
 func readWhole(root, path string, size int64) ([]byte, error) {
-	file, err := os.OpenFile(filepath.Join(root, path), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	fd, err := openRegular(root + "/" + path)
 	if err != nil {
-		return nil, err
+		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
-	defer file.Close()
-	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err = io.Copy(content, struct{ io.Reader }{file})
-	return content.Bytes(), err
+	defer syscall.Close(fd)
+	var r reader
+	for want := int(size) + 1; ; want *= 2 {
+		if ended, err := r.fill(fd, want); err != nil {
+			return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+		} else if ended {
+			return r.buffer, nil
+		}
+	}
 }
 
 func isBinary(path string, content []byte) bool {
