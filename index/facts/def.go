@@ -54,7 +54,7 @@ const (
 	Exported                   // visible outside its module or package
 	Private                    // visible only inside its type or file
 	Static                     // a member that needs no instance
-	Abstract                   // declared without a body: an interface method, a prototype, an overload stub
+	Abstract                   // declared without a body, as an interface method is; on a type, implemented by shape
 	Variadic                   // takes any number of further arguments
 	Property                   // a method that is read like a field
 	Alias                      // a second name for its Type

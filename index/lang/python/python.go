@@ -181,7 +181,10 @@ func (w *walker) classBody(id facts.DefID, n syntax.Node) {
 			}
 			super := w.typ(base)
 			switch lastName(base.Field("value").Or(base)) {
-			case "Generic", "Protocol":
+			case "Protocol":
+				w.Defs[id].Flags |= facts.Abstract
+				params = params[:0]
+			case "Generic":
 				params = params[:0]
 			case "object", "ABC":
 			default:

@@ -1,0 +1,51 @@
+package resolve
+
+import (
+	"greppy/index/facts"
+	"greppy/index/resolve/library"
+)
+
+var javaRules = rules{
+	moduleRules: javaPackages{}, library: library.Java, implicitThis: true, overloads: true,
+	protocol: map[facts.Op][]string{facts.OpElement: {"iterator"}},
+}
+
+// javaPackages goes by the package that each file declares, so source roots do not matter.
+type javaPackages struct{ plain }
+
+func (javaPackages) module(_ *binder, _ facts.Sym, specifier string) *value {
+	return packageModule(specifier)
+}
+
+func (b *binder) inDeclaredPackage(name string, q query) found {
+	var syms []facts.Sym
+	b.namesakes(b.defining(q.name), b.rules(q.from), q.name, func(sym facts.Sym, d *facts.Def) {
+		if d.Parent == facts.NoDef && declared(d) && b.file(sym.File).Package == name {
+			syms = append(syms, sym)
+		}
+	})
+	return b.follow(b.closest(syms, q.from), q.space, nil)
+}
+
+func (javaPackages) inModule(b *binder, m *value, q query) found {
+	switch f := b.inDeclaredPackage(m.name, q); {
+	case f.ok() || q.seen != nil:
+		return f
+	case q.space == facts.Methods || q.name == "":
+		return outside
+	case q.name[0] >= 'a':
+		return found{val: packageModule(m.name + "." + q.name)}
+	}
+	if f := b.inStandard(b.rules(q.from), q.name); f.ok() && len(m.name) > 4 && m.name[:5] == "java." {
+		return f
+	}
+	return found{val: foreignNamed(q.name)}
+}
+
+func (javaPackages) global(b *binder, q query) found {
+	return b.inDeclaredPackage(b.file(q.from).Package, q)
+}
+
+func (j javaPackages) reachable(b *binder, sym facts.Sym, from facts.FileID) bool {
+	return j.plain.reachable(b, sym, from) && (b.def(sym).Is(facts.Exported) || b.file(sym.File).Package == b.file(from).Package)
+}

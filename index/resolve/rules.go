@@ -1,0 +1,116 @@
+package resolve
+
+import (
+	"greppy/index/facts"
+	"greppy/index/resolve/library"
+)
+
+// rules is all that the resolver knows of one family of languages.
+type rules struct {
+	moduleRules
+	library *library.Library
+
+	// implicitThis puts a type's members, inherited ones too, in scope in its methods.
+	implicitThis bool
+	// overloads gathers methods from all supertypes, and chooses by argument types.
+	overloads bool
+	// embedding promotes members shallowest first, and implements interfaces by shape.
+	embedding bool
+	// traits attaches members and supertypes to a type from Impl blocks.
+	traits bool
+	// dynamic lets a value have members that its type does not declare.
+	dynamic bool
+	// sealedModules stops a name lookup at the nearest module.
+	sealedModules bool
+	// looseGlobals makes a name that is declared nowhere in reach a guess, because
+	// the language has ways to supply it that the graph cannot see.
+	looseGlobals bool
+	// protocol names the members that stand behind syntax, such as a loop's.
+	protocol map[facts.Op][]string
+}
+
+// moduleRules is how a language finds things in other files.
+type moduleRules interface {
+	// module is what a specifier means at a place: nil if it should be in the
+	// repository and is not, and foreign if it is a library.
+	module(b *binder, from facts.Sym, specifier string) *value
+	// inModule looks a name up in a module on behalf of a file.
+	inModule(b *binder, m *value, q query) found
+	// global looks up a name that its file neither declares nor imports by name.
+	// Wildcard imports come after it, unless it consults them itself.
+	global(b *binder, q query) found
+	// attached lists the members of a type that are declared outside it.
+	attached(b *binder, owner *value, name string) []facts.Sym
+	// reachable reports whether code in a file is allowed to name a definition.
+	reachable(b *binder, sym facts.Sym, from facts.FileID) bool
+}
+
+// query is a name to look up on behalf of a file.
+type query struct {
+	from  facts.FileID
+	name  string
+	space facts.Space
+	// seen holds the modules whose wildcards this search has already followed.
+	seen map[typeKey]bool
+}
+
+// plain is the module rules of a language that has none: names stay in their file.
+// Other rules embed it for the parts that they do not need.
+type plain struct{}
+
+func (plain) module(*binder, facts.Sym, string) *value { return foreignValue }
+
+func (plain) inModule(b *binder, m *value, q query) found { return b.inScope(m.sym, q, nil) }
+
+func (plain) global(*binder, query) found { return found{} }
+
+func (plain) attached(*binder, *value, string) []facts.Sym { return nil }
+
+func (plain) reachable(b *binder, sym facts.Sym, from facts.FileID) bool {
+	return sym.File == from || !b.def(sym).Is(facts.Private)
+}
+
+var plainRules = rules{moduleRules: plain{}, library: library.None, looseGlobals: true}
+
+func rulesFor(language string) *rules {
+	switch language {
+	case "go":
+		return &goRules
+	case "java":
+		return &javaRules
+	case "python":
+		return &pythonRules
+	case "rust":
+		return &rustRules
+	case "javascript", "typescript":
+		return &scriptRules
+	}
+	return &plainRules
+}
+
+// Libraries take the file ids below noSym's.
+func libraryID(l *library.Library) facts.FileID { return facts.FileID(-2 - l.Index) }
+
+func libraryFile(id facts.FileID) *facts.File {
+	if id == noSym.File {
+		return noFacts
+	}
+	return library.At(int(-2 - id)).Facts()
+}
+
+// inStandard looks a name up in a language's model of its standard library.
+func (b *binder) inStandard(r *rules, name string) found {
+	id := libraryID(r.library)
+	return b.inScope(facts.Sym{File: id, Def: facts.NoDef}, query{from: id, name: name}, nil)
+}
+
+// builtin is a value of one of a language's own types.
+func (b *binder) builtin(r *rules, name string, args ...*value) *value {
+	if name == "" {
+		return nothingValue
+	}
+	if f := b.inStandard(r, name); f.ok() {
+		return b.instantiate(b.valueOf(f), args)
+	}
+	return foreignNamed(name, args...)
+}

@@ -1,0 +1,135 @@
+package resolve
+
+import (
+	"slices"
+
+	"greppy/index/facts"
+)
+
+// impls lists the Impl blocks that extend a type.
+func (b *binder) impls(typ *value) []facts.Sym {
+	return remember(b, &b.implsOf, typ.key(), func() (impls []facts.Sym) {
+		name := typ.name
+		if typ.is(instance) {
+			name = b.def(typ.sym).Name
+		}
+		b.namesakes(b.defining(name), &rustRules, name, func(sym facts.Sym, d *facts.Def) {
+			if d.Kind != facts.Impl {
+				return
+			}
+			if target := b.selfOf(sym); target.is(tuple) && typ.name == "tuple" || target != nil && target.kind == typ.kind && target.key() == typ.key() {
+				impls = append(impls, sym)
+			}
+		})
+		return impls
+	})
+}
+
+// implementedTraits is a type's traits, in terms of its own parameters.
+func (b *binder) implementedTraits(v *value) (traits []*value) {
+	if d := b.def(v.sym); v.is(instance) && (d.Kind == facts.Trait || d.Kind == facts.Type) {
+		return nil
+	}
+	own := v
+	if v.is(instance) {
+		own = b.unbound(v.sym)
+	}
+	for _, impl := range b.impls(v) {
+		for _, trait := range b.evalList(impl.File, b.def(impl).Supers) {
+			if !trait.is(instance) {
+				continue
+			}
+			if item := b.children(impl, "Item"); inLibrary(trait.sym) && item != nil {
+				trait = b.instanceOf(trait.sym, b.eval(impl.File, b.def(item[0]).Type))
+			}
+			traits = append(traits, b.subst(trait, b.unify(b.selfOf(impl), own, nil, 0)))
+		}
+	}
+	return traits
+}
+
+// deref is what a smart pointer points at.
+func (b *binder) deref(r *rules, v *value) *value {
+	for _, name := range [...]string{"$deref", "Target"} {
+		for _, sym := range b.own(r, v, name) {
+			return b.subst(b.eval(sym.File, b.def(sym).Type), b.envOf(hit{sym: sym, receiver: v, owner: v}))
+		}
+	}
+	return nil
+}
+
+// throughTraits finds a member by dereferencing, or in a trait that every type has.
+func (b *binder) throughTraits(r *rules, receiver *value, q query) found {
+	if receiver.is(instance) && len(b.own(r, receiver, "$deref"))+len(b.own(r, receiver, "Target")) > 0 {
+		target := b.deref(r, receiver)
+		if f := b.member(target, q); len(f.hits) > 0 || inLibrary(receiver.sym) {
+			return found{hits: f.hits, maybe: f.maybe, val: b.orForeign(f), open: f.open, ambiguous: f.ambiguous}
+		}
+	}
+	var f found
+	if q.space == facts.Fields {
+		return f
+	}
+	for _, h := range b.traitsInReach(r, q) {
+		trait := b.parent(h.sym)
+		for id, d := range b.file(trait.File).Defs {
+			impl := facts.Sym{File: trait.File, Def: facts.DefID(id)}
+			if d.Kind != facts.Impl || d.Supers == 0 || !b.isParam(b.selfOf(impl)) {
+				continue
+			}
+			if implemented := b.evalList(impl.File, d.Supers)[0]; implemented.is(instance) && implemented.sym == trait {
+				h.receiver, h.owner = receiver, receiver
+				if own := b.children(impl, q.name); own != nil {
+					h.sym = own[0]
+				}
+				f.hits = append(f.hits, h)
+				break
+			}
+		}
+	}
+	f.ambiguous = len(f.hits) > 1
+	return f
+}
+
+func (b *binder) orForeign(f found) *value {
+	if f.ok() {
+		return f.val
+	}
+	return nothingValue
+}
+
+// traitsInReach lists the members with q's name of the traits that q's file names.
+func (b *binder) traitsInReach(r *rules, q query) (hits []hit) {
+	if q.from < 0 {
+		return nil
+	}
+	b.namesakes(b.defining(q.name), r, q.name, func(sym facts.Sym, d *facts.Def) {
+		if b.parentKind(sym) != facts.Trait || !admits(q.space, d) {
+			return
+		}
+		name := b.def(b.parent(sym)).Name
+		named := sym.File == q.from
+		for range b.file(q.from).RefsNamed(name) {
+			named = true
+			break
+		}
+		if named || len(b.name(facts.Sym{File: q.from, Def: facts.NoDef}, name, facts.Types).hits) > 0 {
+			hits = append(hits, hit{sym: sym})
+		}
+	})
+	return hits
+}
+
+// implementation is the method that implements a trait's for the type of receiver,
+// if that is known to have one.
+func (b *binder) implementation(r *rules, method facts.Sym, receiver *value) (hits []hit) {
+	if !receiver.is(instance) && !receiver.is(foreign) {
+		return nil
+	}
+	for _, sym := range b.own(r, receiver, b.def(method).Name) {
+		if b.overrides(sym, method) {
+			hits = append(hits, hit{sym: sym, receiver: receiver, owner: receiver})
+		}
+	}
+	return slices.Clip(hits[:min(len(hits), 1)])
+}

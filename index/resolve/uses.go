@@ -1,0 +1,294 @@
+// Package resolve binds references to definitions, as a compiler would, from the
+// facts of source files alone.
+//
+// Nothing is bound ahead of time. A query takes the references that are spelled
+// like its subject and evaluates each against the current facts, so an updated
+// index cannot answer differently from a fresh one. Scopes (scope.go), types
+// (eval.go, generics.go), members (member.go), calls (call.go, overload.go) and
+// dispatch (dispatch.go) are shared by all languages; a language adds one file of
+// rules (see rules.go) and a model of its standard containers (package library).
+package resolve
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"greppy/index/facts"
+)
+
+// Certainty says how firmly a reference is bound.
+type Certainty uint8
+
+// The certainties, firmest first.
+const (
+	Exact    Certainty = iota // bound by scope, import or receiver type
+	Dispatch                  // reaches it through an interface, trait or overridden method
+	Guess                     // has its name, and a receiver that is unknown
+)
+
+// String is the certainty as records spell it.
+func (c Certainty) String() string { return [...]string{"exact", "dispatch", "guess"}[c] }
+
+// Use is a reference to a definition.
+type Use struct {
+	File      facts.FileID
+	Ref       facts.Ref
+	Certainty Certainty
+}
+
+// Resolver answers questions about one state of a repository. It is safe for
+// concurrent use, and gets faster as it is asked more.
+type Resolver struct {
+	project
+	mu   sync.Mutex
+	idle []*binder
+}
+
+// New makes a resolver. It does no work until it is asked something.
+func New(src facts.Source) *Resolver { return &Resolver{project: project{src: src}} }
+
+func (r *Resolver) acquire() *binder {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if n := len(r.idle); n > 0 {
+		b := r.idle[n-1]
+		r.idle = r.idle[:n-1]
+		return b
+	}
+	return &binder{project: &r.project, files: make([]*facts.File, r.src.Len())}
+}
+
+func (r *Resolver) release(b *binder) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.idle = append(r.idle, b)
+}
+
+// site is a reference with what it was bound to.
+type site struct {
+	file facts.FileID
+	ref  facts.Ref
+	found
+}
+
+// spelling is a name, within the directory that it is private to, if any.
+type spelling struct {
+	rules   *rules
+	name    string
+	private bool
+	dir     string
+	file    facts.FileID // if not negative, the one file that has the name
+}
+
+// filesPerTask keeps a directory's files mostly with one binder, which has its
+// package's answers at hand.
+const filesPerTask = 4
+
+// sites binds every reference with a spelling, on all cores.
+func (r *Resolver) sites(b *binder, s spelling) [][]site {
+	return once(&r.project, s, func() [][]site {
+		files := []facts.FileID{s.file}
+		if s.file < 0 {
+			if files = r.src.Mentioning(s.name); s.private {
+				files = r.in(files, s.dir)
+			}
+		}
+		sites := make([][]site, len(files))
+		var next atomic.Int64
+		work := func(b *binder) {
+			for {
+				to := int(next.Add(filesPerTask))
+				if to-filesPerTask >= len(files) {
+					return
+				}
+				for i := to - filesPerTask; i < min(to, len(files)); i++ {
+					if b.rules(files[i]) != s.rules {
+						continue
+					}
+					for ref := range b.file(files[i]).RefsNamed(s.name) {
+						if f := b.bind(files[i], &ref); len(f.hits) > 0 || len(f.maybe) > 0 || f.open {
+							sites[i] = append(sites[i], site{files[i], ref, f})
+						}
+					}
+				}
+			}
+		}
+		var helpers sync.WaitGroup
+		for range min(runtime.GOMAXPROCS(0), len(files)/(2*filesPerTask)) - 1 {
+			helpers.Go(func() {
+				helper := r.acquire()
+				defer r.release(helper)
+				work(helper)
+			})
+		}
+		work(b)
+		helpers.Wait()
+		return sites
+	})
+}
+
+func (b *binder) spellingOf(sym facts.Sym) spelling {
+	d := b.def(sym)
+	s := spelling{rules: b.rules(sym.File), name: d.Name, file: -1}
+	if s.rules.embedding && !d.Is(facts.Exported) {
+		s.private, s.dir = true, b.dir(sym.File)
+	}
+	return s
+}
+
+// Uses lists every reference that does or may mean sym, by file and line. It
+// includes those under another name that an import gave it.
+func (r *Resolver) Uses(sym facts.Sym) []Use {
+	b := r.acquire()
+	defer r.release(b)
+	d := b.def(sym)
+	judge := func(s *site) (Certainty, bool) { return b.judge(sym, s) }
+	uses := r.collect(b, sym, judge)
+	if d.Kind == facts.Constructor {
+		uses = append(uses, r.constructions(b, sym)...)
+	}
+	return ordered(uses)
+}
+
+func ordered(uses []Use) []Use {
+	place := func(x, y Use) int {
+		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Ref.Line, y.Ref.Line), cmp.Compare(x.Ref.Col, y.Ref.Col))
+	}
+	slices.SortStableFunc(uses, func(x, y Use) int { return cmp.Or(place(x, y), cmp.Compare(x.Certainty, y.Certainty)) })
+	return slices.CompactFunc(uses, func(x, y Use) bool { return place(x, y) == 0 })
+}
+
+// collect judges the sites that are spelled like sym, or like any alias of it.
+func (r *Resolver) collect(b *binder, sym facts.Sym, judge func(*site) (Certainty, bool)) (uses []Use) {
+	queue := []spelling{b.spellingOf(sym)}
+	scanned := map[facts.FileID]bool{}
+	findAliases := func(file facts.FileID) {
+		if !scanned[file] && !queue[0].rules.embedding && !b.isMember(sym) || !scanned[file] && b.def(sym).Kind == facts.Variant {
+			scanned[file] = true
+			for _, alias := range b.aliases(file, sym) {
+				if !slices.Contains(queue, alias) {
+					queue = append(queue, alias)
+				}
+			}
+		}
+	}
+	findAliases(sym.File)
+	for i := 0; i < len(queue); i++ {
+		for _, sites := range r.sites(b, queue[i]) {
+			for j := range sites {
+				s := &sites[j]
+				certainty, ok := judge(s)
+				if d := b.def(sym); !ok || i > 0 && certainty == Guess || s.file == sym.File && s.ref.Line == d.Line && s.ref.Col == d.Col {
+					continue
+				}
+				if uses = append(uses, Use{s.file, s.ref, certainty}); certainty == Exact && (s.ref.Relation == facts.AsImport || s.ref.Shorthand || s.file == sym.File) {
+					findAliases(s.file)
+				}
+			}
+		}
+	}
+	return uses
+}
+
+// aliases lists the other names that a file's imports and exports give to sym.
+func (b *binder) aliases(file facts.FileID, sym facts.Sym) (names []spelling) {
+	f, r := b.file(file), b.rules(file)
+	for i := range f.Defs {
+		d := &f.Defs[i]
+		if d.Kind != facts.Import || d.Name == "*" || d.Name == "_" {
+			continue
+		}
+		n := f.Node(d.Type)
+		if n.Name == d.Name || !slices.ContainsFunc(b.lookup(file, d.Type, facts.Any).hits, func(h hit) bool { return h.sym == sym }) {
+			continue
+		}
+		alias := spelling{rules: r, name: d.Name, file: -1}
+		if d.Name == facts.WholeExport {
+			alias.name = facts.DefaultExport
+		}
+		if r == &scriptRules && !d.Is(facts.Exported) && d.Parent == facts.NoDef {
+			alias.file = file
+		}
+		names = append(names, alias)
+	}
+	return names
+}
+
+// judge says whether a site uses sym, and how surely.
+func (b *binder) judge(sym facts.Sym, s *site) (Certainty, bool) {
+	is := func(h hit) bool { return h.sym == sym }
+	reached := func(h hit) bool { return b.dispatches(h, sym) }
+	switch {
+	case slices.ContainsFunc(s.hits, is) && !s.ambiguous:
+		return Exact, true
+	case slices.ContainsFunc(s.hits, is), slices.ContainsFunc(s.maybe, is):
+		return Guess, true
+	case slices.ContainsFunc(s.hits, reached):
+		if s.ambiguous {
+			return Guess, true
+		}
+		return Dispatch, true
+	}
+	return Guess, s.open && b.plausible(sym, s.file, &s.ref)
+}
+
+// constructions lists the places that run a constructor by naming a class.
+func (r *Resolver) constructions(b *binder, constructor facts.Sym) (uses []Use) {
+	class := b.parent(constructor)
+	judge := func(s *site) (Certainty, bool) {
+		if s.ref.Relation != facts.AsCall || len(s.hits) == 0 {
+			return 0, false
+		}
+		hits, sure := b.constructed(s)
+		if sure || !b.rules(s.file).overloads {
+			return Exact, slices.ContainsFunc(hits, func(h hit) bool { return h.sym == constructor })
+		}
+		return Guess, slices.ContainsFunc(hits, func(h hit) bool { return h.sym == constructor })
+	}
+	classes := []facts.Sym{class}
+	if !b.rules(class.File).overloads {
+		classes = append(classes, b.subtypes(class)...)
+	}
+	for _, class := range classes {
+		uses = append(uses, r.collect(b, class, judge)...)
+	}
+	for _, sites := range r.sites(b, spelling{rules: b.rules(class.File), name: facts.Unspelled, file: -1}) {
+		for i := range sites {
+			if certainty, ok := judge(&sites[i]); ok {
+				uses = append(uses, Use{sites[i].file, sites[i].ref, certainty})
+			}
+		}
+	}
+	return uses
+}
+
+// constructed is the constructors that a call of a class may run.
+func (b *binder) constructed(s *site) (hits []hit, sure bool) {
+	if hits = b.constructors(b.instantiate(b.valueOf(found{hits: s.hits}), nil)); hits == nil {
+		return nil, false
+	}
+	if n := b.file(s.file).Node(s.ref.Node); n.Op == facts.OpCall {
+		return b.choose(hits, arguments{s.file, n.B})
+	}
+	return hits, len(hits) == 1
+}
+
+// EmbeddedUses lists the selectors that name a Go type as an embedded field. They
+// are no uses of the type, but they must be renamed with it.
+func (r *Resolver) EmbeddedUses(typ facts.Sym) []Use {
+	b := r.acquire()
+	defer r.release(b)
+	return ordered(r.collect(b, typ, func(s *site) (Certainty, bool) {
+		return Exact, slices.ContainsFunc(s.hits, func(h hit) bool {
+			d := b.def(h.sym)
+			if !d.Is(facts.Embedded) {
+				return false
+			}
+			name := b.file(h.sym.File).Node(d.Type).A
+			return slices.ContainsFunc(b.lookup(h.sym.File, name, facts.Any).hits, func(h hit) bool { return h.sym == typ })
+		})
+	}))
+}
