@@ -50,13 +50,14 @@ func Describe(file string, text []byte, f *facts.File, id facts.DefID) Descripti
 		body = cut(text, from, d.End)
 	}
 	code, prose := separate(body, f.Language)
+	signature, remarks := separate(cut(text, d.Decl, d.BodyStart), f.Language)
 	return Description{
 		Name:      d.Name,
 		Owner:     strings.TrimSuffix(f.Qualified(id), d.Name),
-		Signature: strings.Replace(cut(text, d.Decl, d.BodyStart), d.Name, " ", 1),
+		Signature: strings.Replace(signature, d.Name, " ", 1),
 		Summary:   summary,
 		Doc:       afterSummary(doc[:min(len(doc), longestField)], summary),
-		Prose:     prose,
+		Prose:     remarks + prose,
 		Code:      code,
 	}
 }

@@ -1,8 +1,6 @@
 package rank
 
-import (
-	"greppy/index/facts"
-)
+import "greppy/index/facts"
 
 // links is what the whole repository says about one name. It goes by names and
 // not by resolved uses, as binding them for every candidate would take seconds.

@@ -13,8 +13,12 @@ import (
 	"greppy/index/store"
 )
 
-// poolSize is how many candidates get a closer look, for an answer of up to half as many.
-const poolSize = 200
+const (
+	// poolSize is how many candidates get a closer look, unless more are asked for.
+	poolSize = 200
+	// The thresholds of plausible. They lean toward answering: a wrong "no match" costs more than a weak hit.
+	leastWords, leastLikeness = 0.2, 0.29
+)
 
 // Options narrow a search.
 type Options struct {
@@ -115,11 +119,11 @@ func (s *search) pool(options Options, size int) []candidate {
 		shared := 0.3*s.matches[file.First].name - 0.3*one(isAside(path))
 		for i := 1; i < len(file.Entries); i++ {
 			entry, number := &file.Entries[i], file.First+int32(i)
-			if s.similarity == nil && s.matches[number].score == 0 {
+			if s.similarity == nil && s.matches[number].score == 0 && s.inPath(int32(f)) == 0 {
 				continue
 			}
 			score := shared + s.closeness(number) + 1.2*s.matches[number].score + 0.1*one(entry.Kind.Callable()) -
-				0.5*one(entry.Is(corpus.Test)) - 0.3*one(entry.Is(corpus.Borrowed|corpus.Generated) || entry.Kind == facts.Heading)
+				0.5*s.unwantedTest(entry) - 0.3*one(entry.Is(corpus.Borrowed|corpus.Generated) || isProse(entry.Kind))
 			if slices.Contains(s.question.names, entry.Name) {
 				score += 0.3 + 0.7*one(s.question.bare)
 			}
@@ -146,15 +150,16 @@ func Search(x *meaning.Index, text string, options Options) []Hit {
 		return nil
 	}
 	s.measure(pool)
-	weights := weigh(s.question.breadth)
 	for i := range pool {
 		for signal, value := range pool[i].signals {
-			pool[i].score += weights[signal] * value
+			pool[i].score += weights[signal].at(s.question.breadth) * value
 		}
 	}
 	s.spread(pool)
 	if options.Limit > 0 {
 		pool = pool[:min(len(pool), options.Limit)]
+	} else {
+		pool = slices.DeleteFunc(pool, func(c candidate) bool { return !s.plausible(c) })
 	}
 	hits := make([]Hit, len(pool))
 	for i, c := range pool {
@@ -166,7 +171,7 @@ func Search(x *meaning.Index, text string, options Options) []Hit {
 // spread sorts the pool, after charging each candidate for the better ones of its file.
 func (s *search) spread(pool []candidate) {
 	slices.SortFunc(pool, byScore)
-	charge, before := blend(crowding, s.question.breadth), map[int32]int{}
+	charge, before := crowding.at(s.question.breadth*s.question.breadth), map[int32]int{}
 	for i := range pool {
 		file := s.fileOf[pool[i].entry]
 		pool[i].score -= charge * float32(math.Log1p(float64(before[file])))
@@ -175,6 +180,18 @@ func (s *search) spread(pool []candidate) {
 	slices.SortFunc(pool, byScore)
 }
 
+// inPath is the share of the question that a file's path has.
+func (s *search) inPath(file int32) float32 {
+	m := &s.matches[s.corpus.Files[file].First]
+	return min(m.name+m.owner, 1)
+}
+
+// plausible reports whether a candidate has a fair share of the question's words,
+// or is a fair part of the way from an unrelated text to the question itself.
 func (s *search) plausible(c candidate) bool {
-	return s.matches[c.entry].present > 0.4 || s.similarity != nil && (s.similarity[c.entry]-s.mean)/(1-s.mean) > 0.3
+	words := max(s.matches[c.entry].present, s.inPath(s.fileOf[c.entry]))
+	if s.similarity == nil || s.similarity[c.entry] == unknown {
+		return words >= leastWords
+	}
+	return words > kinship+0.05 || (s.similarity[c.entry]-s.mean)/(1-s.mean)+words/4 >= leastLikeness
 }

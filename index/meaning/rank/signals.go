@@ -9,54 +9,6 @@ import (
 	"greppy/index/meaning/corpus"
 )
 
-// A signal is one piece of evidence about a candidate, of about the range 0 to 1.
-type signal int
-
-const (
-	sCos signal = iota
-	sBM
-	sPresent
-	sName
-	sOwner
-	sProse
-	sNamed
-	sExact
-	sMention
-	sParentCos
-	sFileCos
-	sFileMean
-	sFileBM
-	sStem
-	sStemCov
-	sDir
-	sFileMention
-	sMass
-	sShare
-	sCallerName
-	sCaller
-	sCallee
-	sCentral
-	sFileCentral
-	sNamesakes
-	sCallable
-	sType
-	sMember
-	sHeading
-	sBorrowed
-	sTest
-	sAside
-	sGenerated
-	sPrivate
-	sDoc
-	sExported
-	sLocal
-	sSize
-	sBig
-	sFileSize
-	sDepth
-	signals
-)
-
 func one(condition bool) float32 {
 	if condition {
 		return 1
@@ -69,11 +21,9 @@ func scaled(count float32) float32 { return float32(math.Log1p(float64(count))) 
 
 // measure fills in the signals of the pool.
 func (s *search) measure(pool []candidate) {
-	links := s.link(pool)
-	heat, total := map[int32]float32{}, float32(0)
+	links, heat := s.link(pool), map[int32]float32{}
 	for _, c := range pool {
 		heat[s.fileOf[c.entry]] += c.heat
-		total += c.heat
 	}
 	files := map[int32]*[signals]float32{}
 	for i := range pool {
@@ -81,52 +31,87 @@ func (s *search) measure(pool []candidate) {
 		f := s.fileOf[c.entry]
 		if files[f] == nil {
 			files[f] = s.measureFile(f, links)
-			files[f][sMass], files[f][sShare] = float32(math.Log(float64(heat[f])+0.05))/4, heat[f]/total
+			files[f][fileHeat] = float32(math.Log(float64(heat[f])+0.05)) / 4
 		}
 		c.signals = *files[f]
-		s.measureDefinition(c, links)
+		s.measureWords(c)
+		s.measureLinks(c, links)
+		s.measureNature(c)
 	}
 }
 
 func (s *search) measureFile(f int32, links map[uint32]*links) *[signals]float32 {
 	file := &s.corpus.Files[f]
 	m, path := s.matches[file.First], s.snapshot.Path(file.ID)
-	var central, closeness, mentions float32
+	var centrality, sum float32
 	for i, entry := range file.Entries[1:] {
-		central += links[entry.Name].centrality()
-		closeness += s.closeness(file.First + 1 + int32(i))
-		mentions += one(!s.question.bare && slices.Contains(s.question.names, entry.Name))
+		centrality += links[entry.Name].centrality()
+		sum += s.closeness(file.First + 1 + int32(i))
 	}
 	return &[signals]float32{
-		sFileCos: s.closeness(file.First), sFileMean: closeness / float32(len(file.Entries)+3), sFileBM: s.fileWords[f],
-		sStem: m.name, sDir: m.owner, sStemCov: min(m.named/float32(max(file.Entries[0].Lengths[corpus.Name], 1)), 1),
-		sFileMention: min(mentions, 2) / 2, sFileCentral: scaled(central), sFileSize: scaled(float32(len(file.Entries))),
-		sAside: one(isAside(path)), sPrivate: one(hasDirectory(path, "internal", "internals", "private")), sDepth: float32(strings.Count(path, "/")) / 4,
+		fileCloseness: s.closeness(file.First),
+		// A few neutral members keep one lucky definition from speaking for a tiny file.
+		memberCloseness: sum / float32(len(file.Entries)+3),
+		fileWordScore:   s.fileWords[f],
+		fileNameShare:   m.name,
+		fileNameCovered: s.covered(file.First),
+		directoryShare:  m.owner,
+		fileCentrality:  scaled(centrality),
+		aside:           one(isAside(path)),
+		internal:        one(hasDirectory(path, "internal", "internals", "private")),
 	}
 }
 
-func (s *search) measureDefinition(c *candidate, links map[uint32]*links) {
+// covered is the part of an entry's name that the question has.
+func (s *search) covered(entry int32) float32 {
+	return min(s.matches[entry].named/float32(max(s.entries[entry].Lengths[corpus.Name], 1)), 1)
+}
+
+func (s *search) measureWords(c *candidate) {
 	entry, m, v := s.entries[c.entry], s.matches[c.entry], &c.signals
-	file := &s.corpus.Files[s.fileOf[c.entry]]
-	l := links[entry.Name]
-	v[sCos], v[sBM], v[sPresent], v[sName], v[sOwner], v[sProse] = s.closeness(c.entry), m.score, m.present, m.name, m.owner, m.prose
-	v[sNamed] = min(m.named/float32(max(entry.Lengths[corpus.Name], 1)), 1)
-	named := slices.Contains(s.question.names, entry.Name)
-	v[sExact], v[sMention] = one(named && s.question.bare), one(named && !s.question.bare)
-	v[sCallerName], v[sCaller] = l.callerName*l.certainty(), l.callerHeat*l.certainty()
+	v[closeness], v[wordScore], v[wordShare], v[ownerShare] = s.closeness(c.entry), m.score, m.present, m.owner
+	v[nameCovered] = s.covered(c.entry)
+	if named := slices.Contains(s.question.names, entry.Name); named && s.question.bare {
+		v[nameAsked], v[typeAsked] = 1, one(entry.Kind.IsType())
+	} else if named {
+		v[nameQuoted] = 1
+	}
+}
+
+func (s *search) measureLinks(c *candidate, links map[uint32]*links) {
+	file, v := &s.corpus.Files[s.fileOf[c.entry]], &c.signals
+	own := links[s.entries[c.entry].Name]
+	v[callerNameShare], v[callerHeat] = own.callerName*own.certainty(), own.callerHeat*own.certainty()
+	v[namesakes] = scaled(float32(own.definitions - 1))
 	for _, name := range file.Uses(int(c.entry - file.First)) {
-		if callee := links[name]; callee != nil && name != entry.Name {
-			v[sCallee] = max(v[sCallee], callee.heat*callee.certainty())
+		if callee := links[name]; callee != nil && callee != own {
+			v[calleeHeat] = max(v[calleeHeat], callee.heat*callee.certainty())
 		}
 	}
-	v[sCentral], v[sNamesakes] = scaled(l.centrality()), scaled(float32(l.definitions-1))
-	v[sCallable], v[sType], v[sMember] = one(entry.Kind.Callable()), one(entry.Kind.IsType() && entry.Kind != facts.Type), one(entry.Kind == facts.Field || entry.Kind == facts.Variant)
-	v[sHeading] = one(entry.Kind == facts.Heading || entry.Kind == facts.Key)
-	v[sBorrowed], v[sTest], v[sGenerated] = one(entry.Is(corpus.Borrowed)), one(entry.Is(corpus.Test)), one(entry.Is(corpus.Generated))
-	v[sDoc], v[sExported], v[sLocal] = one(entry.Lengths[corpus.Summary] > 0), one(entry.Is(corpus.Exported)), one(entry.Is(corpus.Local))
-	size := scaled(float32(entry.Lengths[corpus.Code]) + float32(entry.Lengths[corpus.Prose]))
-	v[sSize], v[sBig] = min(size, scaled(24)), max(size-scaled(80), 0)
 }
+
+// A body has substance from this many words on, and bulk from that many.
+const substantialWords, bulkyWords = 24, 80
+
+func (s *search) measureNature(c *candidate) {
+	entry, v := s.entries[c.entry], &c.signals
+	v[callable], v[declaresType] = one(entry.Kind.Callable()), one(entry.Kind.IsType() && entry.Kind != facts.Type)
+	v[member], v[heading] = one(entry.Kind == facts.Field || entry.Kind == facts.Variant), one(isProse(entry.Kind))
+	v[exported], v[local], v[borrowed] = one(entry.Is(corpus.Exported)), one(entry.Is(corpus.Local)), one(entry.Is(corpus.Borrowed))
+	v[generated], v[test] = one(entry.Is(corpus.Generated)), s.unwantedTest(entry)
+	size := scaled(float32(entry.Lengths[corpus.Code]) + float32(entry.Lengths[corpus.Prose]))
+	if entry.Kind.IsType() {
+		size = scaled(substantialWords) // its members are definitions of their own
+	}
+	v[substance], v[bulk] = min(size, scaled(substantialWords)), max(size-scaled(bulkyWords), 0)
+}
+
+// unwantedTest is 1 for a test, unless tests are what the question asks for.
+func (s *search) unwantedTest(entry *corpus.Entry) float32 {
+	return one(entry.Is(corpus.Test) != s.question.forTests) * (1 - 0.7*one(s.question.forTests))
+}
+
+func isProse(kind facts.Kind) bool { return kind == facts.Heading || kind == facts.Key }
 
 func hasDirectory(path string, names ...string) bool {
 	for {

@@ -30,10 +30,21 @@ func (s *search) compare(x *meaning.Index, text string) {
 	if found == 0 {
 		return
 	}
+	if found < fewVectors {
+		// A small repository cannot show what being unrelated looks like, so an unrelated text makes up the number.
+		cosine, times := float64(query.Cosine(x.Embed(unrelated))), float64(fewVectors-found)
+		found, sum, squares = fewVectors, sum+times*cosine, squares+times*(cosine*cosine+usualDeviation*usualDeviation)
+	}
 	mean := sum / float64(found)
 	s.mean, s.deviation = float32(mean), float32(math.Sqrt(max(squares/float64(found)-mean*mean, 1e-6)))
 	s.similarity = cosines
 }
+
+const (
+	fewVectors     = 64
+	usualDeviation = 0.04
+	unrelated      = "handler. base. impl args kwargs obj. src lib"
+)
 
 // unknown stands for the cosine of an entry that has no vector yet.
 const unknown = -2

@@ -1,23 +1,105 @@
 package rank
 
-// A weight is given for a description and for a topic.
+// A signal is one piece of evidence about a candidate, mostly from 0 to 1. A "share"
+// is of the question's words, each weighted by its rarity.
+type signal int
+
+const (
+	// What the definition says.
+	closeness   signal = iota // of its vector
+	wordScore                 // BM25F, as a share of the most that is possible
+	wordShare                 // in any field
+	ownerShare                // in its owner's name, which every sibling has too
+	nameCovered               // the part of its name that the question has
+	nameAsked                 // the question is its name
+	typeAsked                 // and it is a type
+	nameQuoted                // the question has its name among other words
+	// What its file says.
+	fileCloseness   // of the file's own vector
+	memberCloseness // the mean over the file's definitions
+	fileWordScore
+	fileNameShare
+	fileNameCovered
+	directoryShare
+	fileHeat // how many good candidates the file has
+	// What the graph says.
+	callerNameShare
+	callerHeat
+	calleeHeat
+	fileCentrality
+	namesakes // many make it boilerplate, such as an interface's method
+	// What it is.
+	callable
+	declaresType
+	member
+	exported
+	substance // low for a stub or a trivial wrapper
+	bulk      // a huge function has some of every question
+	local
+	borrowed
+	internal
+	heading
+	generated
+	aside
+	test
+	signals
+)
+
+// A weight is given for a description and for a topic, and blended by the question's breadth.
 type weight struct{ narrow, broad float32 }
 
-func blend(w weight, breadth float32) float32 { return w.narrow + (w.broad-w.narrow)*breadth }
+func (w weight) at(breadth float32) float32 { return w.narrow + (w.broad-w.narrow)*breadth }
 
-var table = [signals]weight{
-	sCos: {7, 7}, sBM: {1.5, 1.5}, sPresent: {3, 3}, sExact: {8, 8}, sMention: {2, 2}, sFileCos: {1.5, 1.5}, sFileBM: {1.5, 1.5},
-	sCallable: {2.5, 1}, sHeading: {-4, -4}, sTest: {-6, -6}, sAside: {-4, -4}, sGenerated: {-3, -3}, sSize: {3, 3},
+// weights were fitted with a softmax loss and then rounded; a signal stayed only if it helped
+// on repositories left out of the fit. Labelled questions lean toward functions of middling
+// size, so callable, substance, bulk and namesakes have about half of their fitted weights.
+// The last four are set by judgement. TestQuality checks a change.
+//
+// For example, "restrict a value to a range" is a description. A small function clamp with a
+// closeness of 1.0 and none of the words has 8.5 + 3 (callable) + 2.5 (substance) = 14. A field
+// called range with a closeness of 0.6 and a third of the words has 5 + 1.5 - 2 = 4.5.
+var weights = [signals]weight{
+	closeness:   {8.5, 4.5},
+	wordScore:   {3.5, 2.5},
+	wordShare:   {2, 0},
+	ownerShare:  {-2, -1},
+	nameCovered: {0, 1.4},
+	nameAsked:   {5, 5},
+	typeAsked:   {1, 1},
+	nameQuoted:  {2, 1.5},
+
+	fileCloseness:   {0.5, 0.5},
+	memberCloseness: {0, 2.5},
+	fileWordScore:   {2.5, 3},
+	fileNameShare:   {0, 1},
+	fileNameCovered: {0, 1.2},
+	directoryShare:  {0.5, 1.4},
+	fileHeat:        {0, 1},
+
+	callerNameShare: {0, 1},
+	callerHeat:      {1.5, 1.4},
+	calleeHeat:      {0.8, 0},
+	fileCentrality:  {0, 2},
+	namesakes:       {-2.5, 0},
+
+	callable:     {3, 0},
+	declaresType: {0, 0.5},
+	member:       {-1, -1},
+	exported:     {0, 0.6},
+	substance:    {4.5, 1.5},
+	bulk:         {-2.5, 0},
+	local:        {-2, -1},
+	borrowed:     {-1, -1},
+	internal:     {0, -0.9},
+	heading:      {-3, -3},
+	generated:    {-3, -3},
+	aside:        {-4, -4},
+	test:         {-6, -6},
 }
 
-var crowding = weight{0, 2}
+// crowding is charged for the better candidates of the same file. A description
+// has one answer, wherever it is; a topic is best served by one row a file.
+var crowding = weight{0.3, 6}
 
-// evenScore is the score that is reported as one half.
+// evenScore is the sum that is reported as a score of one half.
 const evenScore = 14
-
-func weigh(breadth float32) (weights [signals]float32) {
-	for i, w := range table {
-		weights[i] = blend(w, breadth)
-	}
-	return weights
-}

@@ -38,7 +38,6 @@ type match struct {
 	present float32 // in any field
 	name    float32
 	owner   float32
-	prose   float32 // in its doc comment, comments or strings
 	// named counts words of its name, where the others are weighted by rarity.
 	named float32
 }
@@ -84,7 +83,7 @@ func (s *search) matchWords() {
 	possible, possibleInFiles = max(possible, 1e-6), max(possibleInFiles, 1e-6)
 	for i := range s.matches {
 		if m := &s.matches[i]; m.score > 0 {
-			*m = match{m.score / possible, m.present / possible, m.name / possible, m.owner / possible, m.prose / possible, m.named}
+			*m = match{m.score / possible, m.present / possible, m.name / possible, m.owner / possible, m.named}
 		}
 	}
 	for i := range s.fileWords {
@@ -121,9 +120,6 @@ func (w *wordMatcher) match(weight, strength float32) {
 		if p.Counts[corpus.Owner] > 0 {
 			m.owner = max(m.owner, weight)
 		}
-		if p.Counts[corpus.Summary]|p.Counts[corpus.Doc]|p.Counts[corpus.Prose] > 0 {
-			m.prose = max(m.prose, weight)
-		}
 	}
 }
 
@@ -131,7 +127,7 @@ func (w *wordMatcher) match(weight, strength float32) {
 func (w *wordMatcher) add() {
 	for _, entry := range w.touched {
 		m, b := &w.matches[entry], w.best[entry]
-		*m = match{m.score + b.score, m.present + b.present, m.name + b.name, m.owner + b.owner, m.prose + b.prose, m.named + b.named}
+		*m = match{m.score + b.score, m.present + b.present, m.name + b.name, m.owner + b.owner, m.named + b.named}
 		w.best[entry] = match{}
 	}
 	w.touched = w.touched[:0]
