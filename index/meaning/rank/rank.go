@@ -18,6 +18,8 @@ const (
 	poolSize = 200
 	// The thresholds of plausible. They lean toward answering: a wrong "no match" costs more than a weak hit.
 	leastWords, leastLikeness = 0.2, 0.29
+	// ampleEntries is the size of repository from which leastLikeness applies in full.
+	ampleEntries = 5000
 )
 
 // Options narrow a search.
@@ -193,5 +195,7 @@ func (s *search) plausible(c candidate) bool {
 	if s.similarity == nil || s.similarity[c.entry] == unknown {
 		return words >= leastWords
 	}
-	return words > kinship+0.05 || (s.similarity[c.entry]-s.mean)/(1-s.mean)+words/4 >= leastLikeness
+	// The best of n unrelated entries is about the root of ln n deviations from their mean.
+	least := leastLikeness * float32(math.Sqrt(math.Log(float64(min(len(s.entries), ampleEntries)))/math.Log(ampleEntries)))
+	return words > kinship+0.05 || (s.similarity[c.entry]-s.mean)/(1-s.mean)+words/4 >= least
 }

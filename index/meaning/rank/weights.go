@@ -52,18 +52,18 @@ func (w weight) at(breadth float32) float32 { return w.narrow + (w.broad-w.narro
 
 // weights were fitted with a softmax loss and then rounded; a signal stayed only if it helped
 // on repositories left out of the fit. Labelled questions lean toward functions of middling
-// size, so callable, substance, bulk and namesakes have about half of their fitted weights.
+// size, so callable, substance, bulk and namesakes have about two thirds of their fitted weights.
 // The last four are set by judgement. TestQuality checks a change.
 //
 // For example, "restrict a value to a range" is a description. A small function clamp with a
-// closeness of 1.0 and none of the words has 8.5 + 3 (callable) + 2.5 (substance) = 14. A field
-// called range with a closeness of 0.6 and a third of the words has 5 + 1.5 - 2 = 4.5.
+// closeness of 1.0 and none of the words has 8.5 + 3.5 (callable) + 2.5 (substance) = 14.5. A field
+// called range with a closeness of 0.6 and a third of the words has 5 + 2 - 3 = 4.
 var weights = [signals]weight{
 	closeness:   {8.5, 4.5},
 	wordScore:   {3.5, 2.5},
-	wordShare:   {2, 0},
+	wordShare:   {3, 0},
 	ownerShare:  {-2, -1},
-	nameCovered: {0, 1.4},
+	nameCovered: {-1, 1.4}, // a description covers a short, generic name by accident
 	nameAsked:   {5, 5},
 	typeAsked:   {1, 1},
 	nameQuoted:  {2, 1.5},
@@ -80,13 +80,13 @@ var weights = [signals]weight{
 	callerHeat:      {1.5, 1.4},
 	calleeHeat:      {0.8, 0},
 	fileCentrality:  {0, 2},
-	namesakes:       {-2.5, 0},
+	namesakes:       {-3.5, 0},
 
-	callable:     {3, 0},
+	callable:     {3.5, 0},
 	declaresType: {0, 0.5},
 	member:       {-1, -1},
 	exported:     {0, 0.6},
-	substance:    {4.5, 1.5},
+	substance:    {5, 1.5},
 	bulk:         {-2.5, 0},
 	local:        {-2, -1},
 	borrowed:     {-1, -1},
@@ -99,7 +99,7 @@ var weights = [signals]weight{
 
 // crowding is charged for the better candidates of the same file. A description
 // has one answer, wherever it is; a topic is best served by one row a file.
-var crowding = weight{0.3, 6}
+var crowding = weight{0.2, 9}
 
 // evenScore is the sum that is reported as a score of one half.
 const evenScore = 14
