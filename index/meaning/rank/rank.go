@@ -17,7 +17,7 @@ const (
 	// poolSize is how many candidates get a closer look, unless more are asked for.
 	poolSize = 200
 	// The thresholds of plausible. They lean toward answering: a wrong "no match" costs more than a weak hit.
-	leastWords, leastLikeness = 0.2, 0.29
+	leastWords, leastLikeness = 0.2, 0.27
 	// ampleEntries is the size of repository from which leastLikeness applies in full.
 	ampleEntries = 5000
 )
