@@ -72,22 +72,6 @@ func (plain) reachable(b *binder, sym facts.Sym, from facts.FileID) bool {
 
 var plainRules = rules{moduleRules: plain{}, library: library.None, looseGlobals: true}
 
-func rulesFor(language string) *rules {
-	switch language {
-	case "go":
-		return &goRules
-	case "java":
-		return &javaRules
-	case "python":
-		return &pythonRules
-	case "rust":
-		return &rustRules
-	case "javascript", "typescript":
-		return &scriptRules
-	}
-	return &plainRules
-}
-
 // Libraries take the file ids below noSym's.
 func libraryID(l *library.Library) facts.FileID { return facts.FileID(-2 - l.Index) }
 
