@@ -4,4 +4,9 @@ package navigate
 import "github.com/urfave/cli/v3"
 
 // Commands returns the verbs of the family.
-func Commands() []*cli.Command { return []*cli.Command{locateCommand(), promptCommand()} }
+func Commands() []*cli.Command {
+	return []*cli.Command{
+		whereAmICommand(), whoCallsCommand(), calleesCommand(), briefCommand(), impactCommand(), pathCommand(),
+		locateCommand(), promptCommand(),
+	}
+}

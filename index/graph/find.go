@@ -53,6 +53,9 @@ func (g *Graph) Candidates(name string) ([]Symbol, error) {
 		return nil, err
 	}
 	if len(found) == 0 {
+		found = g.inherited(written)
+	}
+	if len(found) == 0 {
 		return nil, &UnknownError{Name: name, Nearest: g.nearest(written)}
 	}
 	sortByPosition(found)

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"greppy/index/facts"
+	"greppy/index/resolve"
 	"greppy/index/store"
 	"greppy/index/walk"
 )
@@ -32,14 +33,18 @@ type Graph struct {
 	// which is then tried as a suffix.
 	ResolvePath func(written string) (string, error)
 
-	src   Source
-	texts memo[facts.FileID, fileText]
-	twins memo[fileName, map[facts.DefID]string]
-	calls memo[facts.FileID, map[facts.DefID][]facts.Ref]
+	src       Source
+	resolver  func() *resolve.Resolver
+	texts     memo[facts.FileID, fileText]
+	lineLists memo[facts.FileID, [][]byte]
+	twins     memo[fileName, map[facts.DefID]string]
+	calls     memo[facts.FileID, map[facts.DefID][]facts.Ref]
 }
 
 // New makes a graph over src.
-func New(src Source) *Graph { return &Graph{src: src} }
+func New(src Source) *Graph {
+	return &Graph{src: src, resolver: sync.OnceValue(func() *resolve.Resolver { return resolve.New(src) })}
+}
 
 // Symbol wraps a definition's position. Its Def may be facts.NoDef.
 func (g *Graph) Symbol(sym facts.Sym) Symbol { return Symbol{sym, g} }

@@ -135,17 +135,12 @@ func lastType(head string) string {
 // callsAndRaises names what the body calls and raises. Calls of names that the
 // repository defines say the most, so library calls are named only for want of those.
 func (s Symbol) callsAndRaises() (calls, raises []string) {
-	refs := s.g.calls.get(s.Sym.File, func() map[facts.DefID][]facts.Ref {
-		byDef := map[facts.DefID][]facts.Ref{}
-		for _, r := range s.Facts().Refs(func(r *facts.Ref) bool { return r.Relation == facts.AsCall || r.Raised }) {
-			byDef[r.In] = append(byDef[r.In], r)
-		}
-		return byDef
-	})[s.Sym.Def]
 	var library []string
-	for _, r := range refs {
+	for _, r := range s.g.refsIn(s.Sym.File)[s.Sym.Def] {
 		list := &calls
 		switch {
+		case r.Relation != facts.AsCall && !r.Raised:
+			continue
 		case r.Line < s.Def().Line || r.Name == s.Name() || slices.Contains(ubiquitous, r.Name):
 			continue
 		case r.Raised:
@@ -182,13 +177,23 @@ func (s Symbol) supers() (names []string) {
 	return names
 }
 
-// memberNames lists the first few members that are declared inside a type.
+// memberNames lists the members that are declared inside a type.
 func (s Symbol) memberNames() (names []string) {
-	f, end := s.Facts(), s.Def().End
-	for id := s.Sym.Def + 1; int(id) < len(f.Defs) && f.Defs[id].Start < end && len(names) < 5; id++ {
-		if d := &f.Defs[id]; d.Visible() && d.Kind != facts.Constructor && f.Enclosing(id) == s.Sym.Def && !slices.Contains(names, d.Name) {
-			names = append(names, d.Name)
+	for _, m := range s.nested() {
+		if m.Parent() == s && m.Def().Kind != facts.Constructor && len(names) < 5 && !slices.Contains(names, m.Name()) {
+			names = append(names, m.Name())
 		}
 	}
 	return names
+}
+
+// refsIn groups the references of a file that may run something by the definition that holds them.
+func (g *Graph) refsIn(file facts.FileID) map[facts.DefID][]facts.Ref {
+	return g.calls.get(file, func() map[facts.DefID][]facts.Ref {
+		byDef := map[facts.DefID][]facts.Ref{}
+		for _, r := range g.src.Facts(file).Refs(mayRun) {
+			byDef[r.In] = append(byDef[r.In], r)
+		}
+		return byDef
+	})
 }

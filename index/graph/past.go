@@ -10,7 +10,9 @@ import (
 // past is the repository as it was before a diff. Asking the resolver there is the
 // one sound way to tell a use of a removed definition from a use of its namesakes.
 type past struct {
-	now     facts.Source
+	// Source is the present. What is not overridden here does not depend on the ids of
+	// files, or is not asked of the past.
+	Source
 	paths   []string
 	idsNow  []facts.FileID // by id here; gone for a file that no longer exists
 	idsThen []facts.FileID // by id now; gone for a file that had another path
@@ -19,8 +21,8 @@ type past struct {
 
 const gone facts.FileID = -1
 
-func newPast(now facts.Source, earlier []*earlierFile) *past {
-	p := &past{now: now, earlier: map[facts.FileID]*earlierFile{}}
+func newPast(now Source, earlier []*earlierFile) *past {
+	p := &past{Source: now, earlier: map[facts.FileID]*earlierFile{}}
 	renamed := map[string]bool{}
 	for _, e := range earlier {
 		p.paths = append(p.paths, e.path)
@@ -58,22 +60,22 @@ func (p *past) Facts(id facts.FileID) *facts.File {
 	if e := p.earlier[id]; e != nil {
 		return e.facts
 	}
-	return p.now.Facts(p.idsNow[id])
+	return p.Source.Facts(p.idsNow[id])
 }
 
 func (p *past) Read(id facts.FileID) ([]byte, error) {
 	if e := p.earlier[id]; e != nil {
 		return e.text, nil
 	}
-	return p.now.Read(p.idsNow[id])
+	return p.Source.Read(p.idsNow[id])
 }
 
 func (p *past) Defining(name string) []facts.FileID {
-	return p.files(p.now.Defining(name), name, func(e *facts.Encoded) []string { return e.Defined })
+	return p.files(p.Source.Defining(name), name, func(e *facts.Encoded) []string { return e.Defined })
 }
 
 func (p *past) Mentioning(name string) []facts.FileID {
-	return p.files(p.now.Mentioning(name), name, func(e *facts.Encoded) []string { return e.Mentioned })
+	return p.files(p.Source.Mentioning(name), name, func(e *facts.Encoded) []string { return e.Mentioned })
 }
 
 func (p *past) files(now []facts.FileID, name string, names func(*facts.Encoded) []string) (files []facts.FileID) {
@@ -97,7 +99,7 @@ func (p *past) lineNow(file facts.FileID, line int32) (facts.FileID, int32, bool
 	if e == nil {
 		return p.idsNow[file], line, true
 	}
-	now, ok := p.now.Lookup(e.pathNow)
+	now, ok := p.Source.Lookup(e.pathNow)
 	if !ok || int(line) > len(e.linesNow) {
 		return gone, 0, false
 	}

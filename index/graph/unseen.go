@@ -40,10 +40,13 @@ type Sighting struct {
 // templates and configuration. Prose and binary files hold no uses. It reads every
 // such file, so it is for the moment before something is called unused or renamed.
 func (s Symbol) Unseen() []Sighting {
-	g, name := s.g, s.Name()
-	if name == "" {
+	if !s.IsDefinition() {
 		return nil
 	}
+	return s.g.unseen(s.Name(), s.Language())
+}
+
+func (g *Graph) unseen(name, language string) []Sighting {
 	found := map[facts.FileID]Sighting{}
 	note := func(id facts.FileID, line int, why Blindness) {
 		if _, noted := found[id]; !noted {
@@ -51,7 +54,7 @@ func (s Symbol) Unseen() []Sighting {
 		}
 	}
 	// A language that has a definition of that name is talking about its own.
-	speaks := map[string]bool{}
+	speaks := map[string]bool{family(language): true}
 	for _, id := range g.src.Defining(name) {
 		speaks[family(g.src.Language(id))] = true
 	}

@@ -1,0 +1,46 @@
+package navigate
+
+import (
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"greppy/filters/runner"
+	"greppy/index/graph"
+	"greppy/schema"
+	"greppy/schema/limits"
+)
+
+func calleesCommand() *cli.Command {
+	return runner.Command(runner.Verb{
+		Name: "callees", Operands: "SYMBOL...", Min: 1, Max: runner.Many,
+		Summary:  "list what a definition calls",
+		Details:  "Each callee is given once, at its own definition, in the order of the first calls. Guesses come last.",
+		Examples: []string{"greppy callees Mailer.send", "greppy callees main --json | greppy read -"},
+		Style:    schema.Style{Hints: true},
+		Run:      forEach(callees),
+	})
+}
+
+func callees(q question) bool {
+	body := graph.CallsOf(q.symbols)
+	if len(body.Calls) == 0 && len(body.Library) > 0 {
+		q.Say("%s in the repository; library calls: %s", q.none("callees"), strings.Join(few(body.Library), ", "))
+	} else if len(body.Calls) == 0 {
+		q.Say("%s", q.none("callees"))
+	}
+	calls := keep(q, body.Calls, "callee", func(u graph.Use) graph.Symbol { return u.Target })
+	return list(q, calls, "called by", func(u graph.Use, hinted bool) *schema.Code {
+		row := q.query.Describe(u.Target, hinted)
+		row.Relation, row.Certainty = u.Ref.Relation.String(), u.Certainty.String()
+		return row
+	})
+}
+
+// few shortens a list of library calls for the text form.
+func few(names []string) []string {
+	if len(names) <= limits.LibraryCalls {
+		return names
+	}
+	return append(names[:limits.LibraryCalls:limits.LibraryCalls], "…")
+}

@@ -1,0 +1,137 @@
+package navigate
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"greppy/filters/runner"
+	"greppy/filters/runner/query"
+	"greppy/index/diff"
+	"greppy/index/graph"
+	"greppy/schema"
+	"greppy/schema/limits"
+)
+
+func impactCommand() *cli.Command {
+	return runner.Command(runner.Verb{
+		Name: "impact", Operands: "SYMBOL...", Min: 1, Max: runner.Many,
+		Summary: "show the tree of transitive callers, with the tests marked",
+		Details: "Each definition stands once, as near the root as it can. A piped diff gives the definitions that it touches, " +
+			"their callers, and whatever still refers to a name that it removed.",
+		Flags: []cli.Flag{
+			depthFlag(limits.ImpactDepth, "follow `N` levels"),
+			&cli.StringFlag{Name: "direction", Value: "incoming", Usage: "`WAY` is incoming for callers, or outgoing for callees"},
+			guessesFlag(),
+		},
+		Examples: []string{"greppy impact Mailer.send --depth 2", "git diff | greppy impact - --json | greppy match test=true | greppy show"},
+		Run:      impact,
+	})
+}
+
+func impact(c *runner.Call) error {
+	direction := c.Flags.String("direction")
+	if direction != "incoming" && direction != "outgoing" {
+		return runner.Usagef("--direction is incoming or outgoing, not %q", direction)
+	}
+	walk := graph.Walk{Depth: c.Flags.Int("depth"), Outgoing: direction == "outgoing", Guesses: c.Flags.Bool("guesses")}
+	q, err := query.Open(c)
+	if err != nil {
+		return err
+	}
+	// The files of a diff are one change, whose callers are worth listing only once.
+	var files []diff.File
+	q.OnDiff = func(more []diff.File) { files = append(files, more...) }
+	ask(c, q, func(asked question) bool {
+		reached := q.Graph.Impact(asked.symbols, walk)
+		more := emitImpact(c, q, reached, walk)
+		switch alone := len(reached.Reached) == len(asked.symbols); {
+		case !alone || reached.Guesses > 0:
+			summarise(c, reached, walk)
+		case walk.Outgoing:
+			c.Say("%s in the repository", asked.none("callees"))
+		default:
+			if doubt := unused(asked, graph.UsesOf(asked.symbols)); doubt != "" {
+				c.Say("%s", doubt)
+			}
+		}
+		return more
+	})
+	if len(files) > 0 {
+		changeImpact(c, q, q.Graph.Change(files), walk)
+	}
+	return nil
+}
+
+func changeImpact(c *runner.Call, q *query.Query, change *graph.Change, walk graph.Walk) {
+	for _, warning := range change.Warnings {
+		c.Notice("%s", warning)
+	}
+	reached := q.Graph.ChangeImpact(change, walk)
+	if len(reached.Reached) == 0 {
+		c.Say("no code in the graph is touched by the diff")
+		return
+	}
+	emitImpact(c, q, reached, walk)
+	summarise(c, reached, walk)
+	for _, r := range reached.Reached {
+		if !r.Removed {
+			break
+		}
+		if len(r.Unseen) > 0 {
+			c.Say("# %s was removed, and occurs where the graph cannot see: %s", r.Symbol.Qualified(), whereToLook(r.Symbol.Name(), r.Unseen))
+		}
+	}
+}
+
+func emitImpact(c *runner.Call, q *query.Query, reached *graph.Impact, walk graph.Walk) bool {
+	return emitTree(c, q, reached.Reached, func(r *graph.Reach, hinted bool) *schema.Code {
+		if r.Parent != nil && !walk.Outgoing {
+			return useRecord(c, r.Via, hinted)
+		}
+		row := q.Describe(r.Symbol, hinted)
+		switch {
+		case r.Removed:
+			// It has no place in the working tree, and so no id that would lead there.
+			row = &schema.Code{Place: row.Place, Kind: row.Kind, Language: row.Language, Test: row.Test}
+			row.Type, row.Line = schema.TypeRemoved, 0
+		case !r.Symbol.IsDefinition():
+			row.Line = int(r.Via.Ref.Line)
+		}
+		return row
+	})
+}
+
+// summarise gives the size of the whole, which a capped tree does not show, and what was not followed.
+func summarise(c *runner.Call, reached *graph.Impact, walk graph.Walk) {
+	var parts []string
+	if !c.JSON && c.Hiding() {
+		others, tests, files := 0, 0, map[string]bool{}
+		for _, r := range reached.Reached {
+			if r.Parent != nil {
+				others, files[r.Symbol.Path()] = others+1, true
+				if r.Symbol.Test() {
+					tests++
+				}
+			}
+		}
+		parts = append(parts, fmt.Sprintf("reaches %s in %s, %d in tests", schema.Count(others, "definition"), schema.Count(len(files), "file"), tests))
+	}
+	if reached.Frontier > 0 && !c.Flags.IsSet("depth") {
+		parts = append(parts, fmt.Sprintf("stopped at --depth %d", walk.Depth))
+	}
+	if reached.Guesses > 0 {
+		parts = append(parts, leftGuesses(reached.Guesses))
+	}
+	note(c, strings.Join(parts, "; "))
+}
+
+// note says something about an answer, in a form that `-` passes over.
+func note(c *runner.Call, text string) {
+	if text != "" && c.JSON {
+		c.Notice("%s", text)
+	} else if text != "" {
+		c.Say("# %s", text)
+	}
+}

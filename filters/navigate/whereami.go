@@ -1,0 +1,92 @@
+package navigate
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/urfave/cli/v3"
+
+	"greppy/filters/runner"
+	"greppy/filters/runner/query"
+	"greppy/index/facts"
+	"greppy/index/graph"
+	"greppy/index/survey"
+	"greppy/schema"
+	"greppy/schema/limits"
+)
+
+func whereAmICommand() *cli.Command {
+	return runner.Command(runner.Verb{
+		Name:     "where-am-i",
+		Summary:  "describe the repository on one screen",
+		Details:  "Languages, modules and their most used symbols, entry points, test roots, and the build and test commands.",
+		Examples: []string{"greppy where-am-i", "greppy where-am-i --path src/net"},
+		Run:      whereAmI,
+	})
+}
+
+func whereAmI(c *runner.Call) error {
+	q, err := query.Open(c)
+	if err != nil {
+		return err
+	}
+	var files []facts.FileID
+	for id := range facts.FileID(q.Snapshot.Len()) {
+		if file := q.Snapshot.Path(id); graph.IsCode(file) && c.WantsFile(file) {
+			files = append(files, id)
+		}
+	}
+	if len(files) == 0 {
+		c.Say("no source in a language of the graph, among %s in %s", schema.Count(q.Snapshot.Len(), "file"), c.Root())
+	} else {
+		c.Print("# %s", schema.DisplayPath(c.Root()))
+	}
+	section(c, survey.Languages(q.Snapshot, files), limits.SurveyRows, "language", func(l survey.Count) schema.Record {
+		return &schema.Language{Type: schema.TypeLanguage, Language: l.Name, Files: l.Files}
+	})
+	section(c, survey.Modules(q.Snapshot, files), limits.SurveyModules, "module", func(m survey.Module) schema.Record {
+		module := &schema.Module{Type: schema.TypeModule, Dir: cmp.Or(m.Dir, "./"), Files: len(m.Files), Symbols: []schema.Code{}}
+		for _, s := range q.Graph.MostUsed(m.Files, limits.SurveySymbols) {
+			module.Symbols = append(module.Symbols, *q.Describe(s, c.JSON))
+		}
+		return module
+	})
+	entries := slices.DeleteFunc(survey.EntryPoints(q.Snapshot, q.Graph), func(s graph.Symbol) bool { return !c.WantsFile(s.Path()) })
+	section(c, entries, limits.SurveyRows, "entry point", func(s graph.Symbol) schema.Record {
+		entry := &schema.Entry{Code: *q.Describe(s, c.JSON)}
+		entry.Type = schema.TypeEntry
+		return entry
+	})
+	section(c, survey.TestRoots(q.Snapshot, files), limits.SurveyRows, "test root", func(t survey.Count) schema.Record {
+		return &schema.Tests{Type: schema.TypeTests, Root: t.Name, Files: t.Files}
+	})
+	for _, command := range survey.Commands(q.Snapshot) {
+		line := command.Line
+		if dir := filepath.Dir(command.Manifest); dir != "." {
+			line = "cd " + schema.ShellQuote("./"+dir) + " && " + line
+		}
+		put(c, &schema.Command{Type: schema.TypeCommand, Purpose: command.Purpose, Command: line, Manifest: command.Manifest})
+	}
+	return nil
+}
+
+// section prints one kind of record. Each kind has a cap of its own in text, so that
+// no long list pushes the commands off the screen.
+func section[T any](c *runner.Call, items []T, most int, noun string, record func(T) schema.Record) {
+	if c.JSON || c.All || len(items) <= most+1 {
+		most = len(items)
+	}
+	for _, r := range graph.Map(items[:most], record) {
+		put(c, r)
+	}
+	if left := len(items) - most; left > 0 {
+		c.Print("# %d more %ss; --all lists them", left, noun)
+	}
+}
+
+func put(c *runner.Call, record schema.Record) {
+	if wanted, _ := c.Admit(); wanted {
+		c.Put(record)
+	}
+}

@@ -1,0 +1,96 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+
+	"greppy/index/facts"
+	"greppy/index/resolve"
+)
+
+// Certainty says how surely a use means its target.
+type Certainty = resolve.Certainty
+
+// The certainties, the surest first.
+const (
+	Exact    = resolve.Exact
+	Dispatch = resolve.Dispatch
+	Guess    = resolve.Guess
+)
+
+// Resolver is the binder behind the graph, for questions that the graph does not ask.
+func (g *Graph) Resolver() *resolve.Resolver { return g.resolver() }
+
+// Uses lists every use of the definition: exact ones, then dispatch, then guesses;
+// within each, code, tests and imports, by place.
+func (s Symbol) Uses() []Use {
+	uses := s.unsortedUses()
+	// The resolver gives them by place, so one pass for each rank does the rest.
+	var byRank [ranks][]Use
+	for _, use := range uses {
+		rank := use.rank()
+		byRank[rank] = append(byRank[rank], use)
+	}
+	return slices.Concat(byRank[:]...)
+}
+
+func (s Symbol) unsortedUses() []Use {
+	if !s.IsDefinition() {
+		return nil
+	}
+	found := s.g.resolver().Uses(s.Sym)
+	uses := make([]Use, len(found))
+	for i, u := range found {
+		uses[i] = Use{s.g.Symbol(facts.Sym{File: u.File, Def: u.Ref.In}), s, u.Ref, u.Certainty}
+	}
+	return uses
+}
+
+// bind gives a reference as a use of each definition that it means, or may mean.
+func (g *Graph) bind(file facts.FileID, r facts.Ref) []Use {
+	binding := g.resolver().Bind(file, r)
+	uses := make([]Use, len(binding.Targets))
+	for i, target := range binding.Targets {
+		uses[i] = Use{g.Symbol(facts.Sym{File: file, Def: r.In}), g.Symbol(target), r, binding.Certainty}
+	}
+	return uses
+}
+
+// onward lists what else a call may run: a method's implementations, or a type's constructor.
+func (g *Graph) onward(call Use) (uses []Use) {
+	f, kind := call.In.Facts(), call.Target.Def().Kind
+	switch {
+	case call.Certainty == Guess:
+	case kind == facts.Method && f.Node(f.Node(call.Ref.Node).A).Op != facts.OpSuper:
+		for _, sym := range g.resolver().Implementations(call.Target.Sym) {
+			uses = append(uses, Use{call.In, g.Symbol(sym), call.Ref, Dispatch})
+		}
+	case kind.IsType():
+		for _, member := range call.Target.nested() {
+			if member.Def().Kind == facts.Constructor && member.Parent() == call.Target {
+				uses = append(uses, keep(member.unsortedUses(), func(u Use) bool { return u.site() == call.site() })...)
+			}
+		}
+	}
+	return uses
+}
+
+// inherited finds what "Type.name" means where the type only inherits that member.
+func (g *Graph) inherited(written string) (found []Symbol) {
+	at := strings.LastIndexAny(written, ".:#")
+	name := written[at+1:]
+	if at < 1 || len(g.src.Defining(name)) == 0 {
+		return nil
+	}
+	owners, _ := g.candidates(strings.TrimRight(written[:at], ":"))
+	for _, owner := range owners {
+		if owner.Def().Kind.IsType() {
+			for _, sym := range g.resolver().Member(owner.Sym, name) {
+				if s := g.Symbol(sym); s.Def().Visible() && !slices.Contains(found, s) {
+					found = append(found, s)
+				}
+			}
+		}
+	}
+	return found
+}

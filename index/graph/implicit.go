@@ -1,0 +1,72 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+
+	"greppy/index/facts"
+)
+
+// CalledImplicitly says why a definition may be used though nothing names it, as a
+// clause such as "it is an entry point". It is empty if there is no sign of that.
+func (s Symbol) CalledImplicitly() string {
+	d, name := s.Def(), s.Name()
+	mark := s.registration()
+	switch {
+	case !d.Kind.Callable() && !d.Kind.IsType():
+		return ""
+	case s.Test() && (strings.Contains(strings.ToLower(mark), "test") || mark == "" && isTestName(name)):
+		return "a test runner calls it"
+	case mark != "":
+		return "it is marked " + mark + ", so a framework may call it"
+	case d.Kind.IsType():
+		return ""
+	case name == "main" || name == "init" && s.Language() == "go" && d.Owner == "":
+		return "it is an entry point"
+	case d.Kind == facts.Constructor:
+		return "making a " + s.Parent().Name() + " may run it"
+	case strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__"):
+		return "the language calls methods of this name"
+	case d.Kind == facts.Method && s.g.resolver().MayServeLibrary(s.Sym):
+		return "a library may call it through a base type or interface"
+	}
+	return ""
+}
+
+// registration is the first decorator, annotation or attribute that may hand the
+// definition to a framework.
+func (s Symbol) registration() string {
+	text, _ := s.Text()
+	d := s.Def()
+	head := string(cut(text, d.Start, d.NameAt))
+	if d.DocStart >= d.Start && d.DocEnd <= d.NameAt && d.DocEnd > d.DocStart {
+		head = string(cut(text, d.Start, d.DocStart)) + "\n" + string(cut(text, d.DocEnd, d.NameAt))
+	}
+	for line := range strings.Lines(head) {
+		line = strings.TrimSpace(line)
+		if !strings.HasPrefix(line, "@") && !strings.HasPrefix(line, "#[") {
+			continue
+		}
+		mark := line[:strings.IndexAny(line+" ", "( ]")]
+		if !slices.Contains(inertMarks, mark[strings.LastIndexAny(mark, "@[.")+1:]) {
+			if mark[0] == '#' {
+				return mark + "]"
+			}
+			return mark
+		}
+	}
+	return ""
+}
+
+// inertMarks only describe a definition, or change how it is called by name.
+var inertMarks = []string{
+	"staticmethod", "classmethod", "property", "cached_property", "setter", "overload", "wraps", "cache", "lru_cache", "contextmanager",
+	"dataclass", "final", "abstractmethod", "deprecated", "Deprecated", "SuppressWarnings", "SafeVarargs", "Nullable", "NonNull", "interface",
+	"Override", "override", "FunctionalInterface", "inline", "cold", "cfg", "cfg_attr", "allow", "expect", "derive", "doc", "must_use", "track_caller", "repr",
+	"non_exhaustive", "macro_export",
+}
+
+func isTestName(name string) bool {
+	return slices.ContainsFunc([]string{"test", "Test", "Benchmark", "Example", "Fuzz", "setUp", "tearDown"},
+		func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}

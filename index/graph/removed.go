@@ -1,0 +1,63 @@
+package graph
+
+import (
+	"slices"
+
+	"greppy/index/facts"
+)
+
+// removal is a definition that a diff took away, and what still refers to it.
+type removal struct {
+	symbol Symbol
+	uses   []Use
+	unseen []Sighting
+}
+
+func (g *Graph) removals(c *Change) []removal {
+	if len(c.earlier) == 0 {
+		return nil
+	}
+	then := newPast(g.src, c.earlier)
+	before := New(then)
+	var removed []Symbol
+	for _, e := range c.earlier {
+		file, _ := then.Lookup(e.path)
+		now, exists := g.src.Lookup(e.path)
+		for id := range e.facts.Definitions() {
+			if exists {
+				if _, kept := g.successor(now, e, id); kept {
+					continue
+				}
+			}
+			removed = append(removed, before.Symbol(facts.Sym{File: file, Def: id}))
+		}
+	}
+	return keep(Map(removed, func(s Symbol) removal {
+		r := removal{symbol: s}
+		for _, use := range s.Uses() {
+			if now, ok := g.stillDangling(then, use); ok {
+				r.uses = append(r.uses, now)
+			}
+		}
+		if len(g.src.Defining(s.Name())) == 0 && !s.Parent().IsDefinition() && s.Def().Kind.Callable() {
+			r.unseen = g.unseen(s.Name(), s.Language())
+		}
+		return r
+	}), func(r removal) bool { return len(r.uses)+len(r.unseen) > 0 })
+}
+
+// stillDangling finds an earlier use in the working tree, unless its line has gone or it
+// now means something else, as it does when the definition only moved.
+func (g *Graph) stillDangling(then *past, was Use) (Use, bool) {
+	file, line, ok := then.lineNow(was.In.Sym.File, was.Ref.Line)
+	if !ok || was.Certainty == Dispatch || was.Ref.Relation == facts.Implements || g.src.Facts(file) == nil {
+		return Use{}, false
+	}
+	for r := range g.src.Facts(file).RefsNamed(was.Ref.Name) {
+		if r.Line == line && r.Col == was.Ref.Col {
+			bound := slices.ContainsFunc(g.bind(file, r), func(u Use) bool { return u.Certainty == Exact })
+			return Use{g.Symbol(facts.Sym{File: file, Def: r.In}), was.Target, r, was.Certainty}, !bound
+		}
+	}
+	return Use{}, false
+}
