@@ -92,7 +92,7 @@ func compilePattern(c *runner.Call) (*regex.Regexp, error) {
 	if pattern == "" {
 		return nil, runner.Usagef("the pattern is empty")
 	}
-	options := regex.Options{Fixed: c.Flags.Bool("fixed"), IgnoreCase: c.Flags.Bool("ignore-case")}
+	options := regex.Options{Fixed: c.Flags.Bool("fixed"), IgnoreCase: c.Flags.Bool("ignore-case"), CRLF: true}
 	re, err := regex.Compile([]string{pattern}, options)
 	quoted := schema.ShellQuote(pattern)
 	if fault, ok := errors.AsType[*regex.SyntaxError](err); ok {

@@ -133,6 +133,9 @@ func (s *fileSearcher) search(id int, path string, send func([]Line) bool) error
 		for start, end, ok := s.matcher.NextLine(0); ok; start, end, ok = s.matcher.NextLine(end) {
 			body := bytes.TrimSuffix(text[start:end], []byte("\n"))
 			span := s.matcher.Find(body, 0)
+			if span == nil { // grep's way with words may select a line and yet print nothing of it
+				span = []int{0, 0}
+			}
 			body = bytes.TrimSuffix(body, []byte("\r"))
 			at := offset + int64(start)
 			found = append(found, Line{id, int(w.Number(at)), at, string(body), min(span[0], len(body)), min(span[1], len(body))})

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
 
@@ -127,6 +128,9 @@ func (w *walker) entry(e fs.DirEntry, path, rel string) bool {
 	// With -c and -L, files without a match are printed too.
 	if ruledOut && !w.count && w.list != listOthers {
 		return true
+	}
+	if len(w.files)+len(w.dirs) > 0 && !utf8.ValidString(e.Name()) {
+		w.session.Doubt("a name that is not UTF-8, which some builds match with no glob")
 	}
 	isDir, regular := e.IsDir(), e.Type().IsRegular()
 	if w.follow && e.Type()&fs.ModeSymlink != 0 {

@@ -101,7 +101,6 @@ func (c *Command) set(f *scan.Flag) (err error) {
 	case "--type-list":
 		_, list, _ := strings.Cut(strings.TrimSpace(builtinTypes), "\n")
 		return scan.Question(list)
-	case "--no-config": // readConfig has seen to it
 	case "--line-buffered": // output is always passed on before the next read that could wait
 	default:
 		return scan.Unsupported(f.Name)
@@ -136,6 +135,8 @@ func (c *Command) toggle(name string) *bool {
 		return &c.follow
 	case "--files":
 		return &c.listFiles
+	case "--no-config":
+		return &c.noConfig
 	case "--json":
 		return &c.json
 	case "--no-ignore":

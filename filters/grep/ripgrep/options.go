@@ -50,7 +50,7 @@ type Command struct {
 
 	invert, only, quiet, silent, offsets, nul, vimgrep bool
 	text, binary, hidden, follow, listFiles            bool
-	noIgnore, noIgnoreVCS                              bool
+	noIgnore, noIgnoreVCS, noConfig                    bool
 	unrestricted                                       int
 	counting, listing                                  report
 	json                                               bool
@@ -107,8 +107,12 @@ func Parse(args []string) (*Command, error) {
 // readConfig returns the arguments in the file that RIPGREP_CONFIG_PATH names.
 func readConfig(args []string) ([]string, error) {
 	path := os.Getenv("RIPGREP_CONFIG_PATH")
-	if path == "" || slices.Contains(args, "--no-config") {
+	if path == "" {
 		return nil, nil
+	}
+	var own Command
+	if _, err := scan.Split(args, true, own.set); err != nil || own.noConfig {
+		return nil, nil //nolint:nilerr // Parse meets the same error, and reports it.
 	}
 	if path != os.DevNull && !scan.Rereadable([]string{path}) {
 		return nil, fmt.Errorf("rg: RIPGREP_CONFIG_PATH: %s is not a regular file", path)
@@ -188,7 +192,7 @@ func (c *Command) Unproven(tool system.Tool) string {
 		return "a search across lines"
 	case c.sortBy != "" && c.sortBy != "path":
 		return "an order by time"
-	case c.repeated, c.major > 13 && (c.dated || c.json || c.unrestricted > 3 || c.counting != reportLines && c.listing != reportLines ||
+	case c.repeated, c.major > 13 && (c.dated || c.json || c.vimgrep && scan.IsTerminal(1) || c.unrestricted > 3 || c.counting != reportLines && c.listing != reportLines ||
 		c.limit >= 0 && c.after > 0 || c.only && c.before+c.after > 0):
 		return "flags whose meaning differs between versions"
 	}

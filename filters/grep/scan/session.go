@@ -92,15 +92,15 @@ func (s *Session) Run(targets iter.Seq[Target], serial bool, newSearcher func() 
 		workers = 1
 	}
 	worker := func() func([]Target, func(*piece) bool) {
-		search := newSearcher()
+		search, stopped := newSearcher(), false
 		return func(batch []Target, send func(*piece) bool) {
-			out := Output{piece: newPiece(), send: send, session: s}
+			out := Output{piece: newPiece(), send: send, session: s, stopped: stopped}
 			for _, t := range batch {
 				if !out.Stopped() {
 					search(t, &out)
 				}
 			}
-			send(out.piece)
+			stopped = !send(out.piece) || out.stopped
 		}
 	}
 	w := writer{stdout: bufio.NewWriterSize(s.Stdout, 4<<10), stderr: s.Stderr}
@@ -201,11 +201,12 @@ func Directories(operands []string) (dirs []string, ok bool) {
 	return dirs, true
 }
 
-// Rereadable reports whether the paths are all regular files. Those under /dev
-// are not: /dev/stdin may lead to one, and share its offset.
+// Rereadable reports whether the paths are all regular files. A name for an open
+// descriptor is not, since it may share that descriptor's offset.
 func Rereadable(paths []string) bool {
 	for _, path := range paths {
-		if info, err := os.Stat(path); path == "-" || strings.HasPrefix(path, "/dev/") || err != nil || !info.Mode().IsRegular() {
+		descriptor := path == "-" || path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/")
+		if info, err := os.Stat(path); descriptor || err != nil || !info.Mode().IsRegular() {
 			return false
 		}
 	}

@@ -39,6 +39,7 @@ type Options struct {
 	Word       bool // no word character may touch the match
 	Line       bool // the match is a whole line
 	Bytes      bool // every byte is a character, as in the C locale
+	CRLF       bool // in Rust syntax, $ also matches a carriage return at the end of a line
 	Multiline  bool // a match may hold newlines
 }
 

@@ -218,6 +218,9 @@ func (p *rustParser) atom() (node, error) {
 	case '^':
 		return p.anchor(lineStart, textStart, p.multiline), nil
 	case '$':
+		if p.re.options.CRLF {
+			return concat(p.re.repeat(oneOf(class("\r\r")), 0, 1, false), p.re.assert(lineEnd)), nil
+		}
 		return p.anchor(lineEnd, textEnd, p.multiline), nil
 	case '\\':
 		return p.escaped(start)
