@@ -42,6 +42,7 @@ require (
 	github.com/tidwall/jsonc v0.3.3 // indirect
 	github.com/tidwall/match v1.2.0 // indirect
 	github.com/tidwall/pretty v1.3.1 // indirect
+	github.com/tree-sitter-grammars/tree-sitter-lua v0.3.0 // indirect
 	github.com/urfave/cli-docs/v3 v3.2.0 // indirect
 	github.com/urfave/cli/v3 v3.16.0 // indirect
 	github.com/xo/terminfo v1.0.0 // indirect
