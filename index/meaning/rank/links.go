@@ -1,6 +1,6 @@
 package rank
 
-import "greppy/index/facts"
+import "greppy/index/meaning/hashed"
 
 // links is what the whole repository says about one name. It goes by names and
 // not by resolved uses, as binding them for every candidate would take seconds.
@@ -14,56 +14,69 @@ type links struct {
 	callerHeat, heat float32
 }
 
-// link gathers the links of every name that is defined in a file of the pool.
-func (s *search) link(pool []candidate) map[uint32]*links {
-	all, heat := map[uint32]*links{}, map[int32]float32{}
-	// Most names in the repository are of no interest, and a bit rules them out faster than the map does.
-	var maybe [1 << 12]uint64
+// A web is the links of some names.
+type web struct {
+	names *hashed.Table[uint32]
+	links []links
+}
+
+// of returns nil for a name that is not in the web.
+func (w *web) of(name uint32) *links {
+	if i, ok := w.names.Find(name); ok {
+		return &w.links[i]
+	}
+	return nil
+}
+
+// newWeb has every name that is defined in a file of the pool.
+func (s *search) newWeb(pool []candidate) *web {
+	files, size := map[int32]bool{}, 0
 	for _, c := range pool {
-		heat[c.entry] = c.heat
-		file := &s.corpus.Files[s.fileOf[c.entry]]
-		if _, seen := heat[file.First]; !seen {
-			heat[file.First] = 0
-			for _, entry := range file.Entries[1:] {
-				if all[entry.Name] == nil {
-					all[entry.Name] = &links{lastFile: -1}
-					maybe[entry.Name>>20] |= 1 << (entry.Name & 63)
-				}
+		if f := s.fileOf[c.entry]; !files[f] {
+			files[f], size = true, size+len(s.corpus.Files[f].Entries)
+		}
+	}
+	w := &web{names: hashed.New[uint32](size), links: make([]links, 0, size)}
+	for f := range files {
+		for _, entry := range s.corpus.Files[f].Entries[1:] {
+			if w.of(entry.Name) == nil {
+				w.names.Add(entry.Name, len(w.links))
+				w.links = append(w.links, links{lastFile: -1})
 			}
 		}
-		l := all[s.entries[c.entry].Name]
-		l.heat = max(l.heat, c.heat)
 	}
-	find := func(name uint32) *links {
-		if maybe[name>>20]&(1<<(name&63)) == 0 {
-			return nil
-		}
-		return all[name]
+	return w
+}
+
+// link gathers, in one pass over the repository, the links that bear on the pool.
+func (s *search) link(pool []candidate) *web {
+	w, heat := s.newWeb(pool), make([]float32, len(s.entries))
+	for _, c := range pool {
+		l := w.of(s.entries[c.entry].Name)
+		heat[c.entry], l.heat = c.heat, max(l.heat, c.heat)
 	}
 	for f := range s.corpus.Files {
 		file := &s.corpus.Files[f]
-		for i, entry := range file.Entries {
-			if l := find(entry.Name); l != nil {
+		for i := range file.Entries {
+			entry, number := &file.Entries[i], file.First+int32(i)
+			if l := w.of(entry.Name); l != nil {
 				l.definitions++
 			}
-			number := file.First + int32(i)
-			m := &s.matches[number]
-			own := heat[number]
 			for _, name := range file.Uses(i) {
-				l := find(name)
+				l := w.of(name)
 				if l == nil {
 					continue
 				}
 				if l.lastFile != int32(f) {
 					l.files, l.lastFile = l.files+1, int32(f)
 				}
-				if entry.Def != facts.NoDef && name != entry.Name {
-					l.callerName, l.callerHeat = max(l.callerName, m.name), max(l.callerHeat, own)
+				if i > 0 && name != entry.Name {
+					l.callerName, l.callerHeat = max(l.callerName, s.matches[number].name), max(l.callerHeat, heat[number])
 				}
 			}
 		}
 	}
-	return all
+	return w
 }
 
 // certainty is how surely a use of the name means any one definition.

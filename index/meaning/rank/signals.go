@@ -40,12 +40,12 @@ func (s *search) measure(pool []candidate) {
 	}
 }
 
-func (s *search) measureFile(f int32, links map[uint32]*links) *[signals]float32 {
+func (s *search) measureFile(f int32, links *web) *[signals]float32 {
 	file := &s.corpus.Files[f]
 	m, path := s.matches[file.First], s.snapshot.Path(file.ID)
 	var centrality, sum float32
 	for i, entry := range file.Entries[1:] {
-		centrality += links[entry.Name].centrality()
+		centrality += links.of(entry.Name).centrality()
 		sum += s.closeness(file.First + 1 + int32(i))
 	}
 	return &[signals]float32{
@@ -78,13 +78,13 @@ func (s *search) measureWords(c *candidate) {
 	}
 }
 
-func (s *search) measureLinks(c *candidate, links map[uint32]*links) {
+func (s *search) measureLinks(c *candidate, links *web) {
 	file, v := &s.corpus.Files[s.fileOf[c.entry]], &c.signals
-	own := links[s.entries[c.entry].Name]
+	own := links.of(s.entries[c.entry].Name)
 	v[callerNameShare], v[callerHeat] = own.callerName*own.certainty(), own.callerHeat*own.certainty()
 	v[namesakes] = scaled(float32(own.definitions - 1))
 	for _, name := range file.Uses(int(c.entry - file.First)) {
-		if callee := links[name]; callee != nil && callee != own {
+		if callee := links.of(name); callee != nil && callee != own {
 			v[calleeHeat] = max(v[calleeHeat], callee.heat*callee.certainty())
 		}
 	}

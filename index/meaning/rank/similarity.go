@@ -19,6 +19,10 @@ func (s *search) compare(x *meaning.Index, text string) {
 	var sum, squares float64
 	found := 0
 	for i, entry := range s.entries {
+		if i > 0 && entry.Is(corpus.Borrowed) && entry.Passage == s.entries[i-1].Passage {
+			cosines[i] = cosines[i-1]
+			continue
+		}
 		v, ok := x.Vector(entry.Passage)
 		if cosines[i] = unknown; ok {
 			cosines[i] = query.Cosine(v)

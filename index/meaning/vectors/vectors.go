@@ -21,6 +21,7 @@ import (
 
 	"greppy/index/flat"
 	"greppy/index/home"
+	"greppy/index/meaning/hashed"
 	"greppy/index/meaning/kernel"
 )
 
@@ -66,7 +67,14 @@ type Log struct {
 	path string
 	size int // of a record
 	data []byte
-	rows map[Key]int32
+	// rows finds the sound records.
+	rows *hashed.Table[Key]
+}
+
+func (l *Log) record(row int) (key Key, v Vector, check uint32) {
+	record := l.data[row*l.size:][:l.size]
+	v = Vector{math.Float32frombits(binary.NativeEndian.Uint32(record[8:])), flat.Records[int8](record[headerSize:])}
+	return Key(binary.NativeEndian.Uint64(record)), v, binary.NativeEndian.Uint32(record[12:])
 }
 
 // Open maps the log at path. One that does not exist is empty.
@@ -76,9 +84,11 @@ func Open(path string, dimensions int) (*Log, error) {
 		return nil, err
 	}
 	l := &Log{path: path, size: headerSize + dimensions, data: data}
-	l.rows = make(map[Key]int32, l.Len())
+	l.rows = hashed.New[Key](l.Len())
 	for row := range l.Len() {
-		l.rows[Key(binary.NativeEndian.Uint64(data[row*l.size:]))] = int32(row)
+		if key, v, check := l.record(row); check == v.check(key) {
+			l.rows.Add(key, row)
+		}
 	}
 	return l, nil
 }
@@ -94,18 +104,17 @@ func (l *Log) Len() int { return len(l.data) / l.size }
 
 // Get returns the vector for a key, if the log has a sound one.
 func (l *Log) Get(key Key) (Vector, bool) {
-	row, ok := l.rows[key]
+	row, ok := l.rows.Find(key)
 	if !ok {
 		return Vector{}, false
 	}
-	record := l.data[int(row)*l.size:][:l.size]
-	v := Vector{math.Float32frombits(binary.NativeEndian.Uint32(record[8:])), flat.Records[int8](record[headerSize:])}
-	return v, v.check(key) == binary.NativeEndian.Uint32(record[12:])
+	_, v, _ := l.record(row)
+	return v, true
 }
 
 // Has reports whether Get would succeed.
 func (l *Log) Has(key Key) bool {
-	_, ok := l.Get(key)
+	_, ok := l.rows.Find(key)
 	return ok
 }
 
@@ -132,13 +141,13 @@ func (l *Log) Append(records []byte) error {
 func (l *Log) Compact(used func(Key) bool, spare int) error {
 	var keys []Key
 	for row := l.Len() - 1; row >= 0; row-- {
-		key := Key(binary.NativeEndian.Uint64(l.data[row*l.size:]))
+		key, _, _ := l.record(row)
 		if !used(key) {
 			if spare--; spare < 0 {
 				continue
 			}
 		}
-		if l.rows[key] == int32(row) {
+		if last, ok := l.rows.Find(key); ok && last == row {
 			keys = append(keys, key)
 		}
 	}
