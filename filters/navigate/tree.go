@@ -60,7 +60,7 @@ func emitTree(c *runner.Call, q *query.Query, forest []*graph.Reach, record func
 			row.marks = append(row.marks, "removed")
 		}
 		if b.Repeats > 0 {
-			row.marks = append(row.marks, fmt.Sprintf("+%d elsewhere", b.Repeats))
+			row.marks = append(row.marks, fmt.Sprintf("+%d repeated", b.Repeats))
 		}
 		return row
 	})

@@ -45,7 +45,11 @@ func whereAmI(c *runner.Call) error {
 	section(c, survey.Languages(q.Snapshot, files), limits.SurveyRows, "language", func(l survey.Count) schema.Record {
 		return &schema.Language{Type: schema.TypeLanguage, Language: l.Name, Files: l.Files}
 	})
-	section(c, survey.Modules(q.Snapshot, files), limits.SurveyModules, "module", func(m survey.Module) schema.Record {
+	modules, shown := survey.Modules(q.Snapshot, files), limits.SurveyModules
+	if minor := slices.IndexFunc(modules, func(m survey.Module) bool { return m.Minor }); minor > 0 {
+		shown = min(shown, minor)
+	}
+	section(c, modules, shown, "module", func(m survey.Module) schema.Record {
 		module := &schema.Module{Type: schema.TypeModule, Dir: cmp.Or(m.Dir, "./"), Files: len(m.Files), Symbols: []schema.Code{}}
 		for _, s := range q.Graph.MostUsed(m.Files, limits.SurveySymbols) {
 			module.Symbols = append(module.Symbols, *q.Describe(s, c.JSON))

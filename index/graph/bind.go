@@ -22,9 +22,15 @@ const (
 func (g *Graph) Resolver() *resolve.Resolver { return g.resolver() }
 
 // Uses lists every use of the definition: exact ones, then dispatch, then guesses;
-// within each, code, tests and imports, by place.
+// within each, references, implementations and imports; then code before tests, by place.
 func (s Symbol) Uses() []Use {
 	uses := s.unsortedUses()
+	if kind := s.Def().Kind; kind.IsType() || kind == facts.Method {
+		for _, sym := range s.g.resolver().Implementations(s.Sym) {
+			implementation := s.g.Symbol(sym)
+			uses = append(uses, Use{implementation, s, implementation.asRef(facts.Implements), Exact})
+		}
+	}
 	// The resolver gives them by place, so one pass for each rank does the rest.
 	var byRank [ranks][]Use
 	for _, use := range uses {

@@ -52,7 +52,15 @@ impl Display for Dot {
 impl Debug for Dot {
     fn fmt(&self) {}
 }
+mod inner {
+    pub struct Line;
+    pub struct Dot;
+}
 macro_rules! dots { () => {} }
+-- app.py --
+class Base:
+    def route(self): ...
+class App(Base): ...
 -- web/user.ts --
 export interface User { name: string }
 export const User = 1;
@@ -77,6 +85,9 @@ func TestFind(t *testing.T) {
 		codec + "::write@charArray,int":                        {"write(char[], int)", "Codec.write@charArray,int"},
 		shape + "Dot::fmt@Debug":                               {"Dot::fmt@Debug"},
 		shape + "Dot":                                          {"my_crate::shape::Dot", "crate::shape::Dot", "my_crate::Dot"},
+		shape + "Line":                                         {"Line", "inner::Line"},
+		shape + "inner::Dot":                                   {"inner::Dot"},
+		"app.py::Base::route":                                  {"App.route", "app.py::App::route"},
 		shape + "dots":                                         {"dots!"},
 		"web/user.ts::User@interface web/user.ts::User@const":  {"User"},
 	} {

@@ -37,6 +37,7 @@ type Graph struct {
 	resolver  func() *resolve.Resolver
 	texts     memo[facts.FileID, fileText]
 	lineLists memo[facts.FileID, [][]byte]
+	clashes   memo[fileName, map[string]bool]
 	twins     memo[fileName, map[facts.DefID]string]
 	calls     memo[facts.FileID, map[facts.DefID][]facts.Ref]
 }

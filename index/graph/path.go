@@ -59,6 +59,7 @@ type callGraph struct {
 	sites            map[[2]Symbol]Use
 	callees, callers map[Symbol][]Symbol
 	guessed          map[site]bool
+	isStart          map[Symbol]bool // and is not also an end
 }
 
 // Chains finds the shortest call chains, at most limit of them. It grows whichever
@@ -66,7 +67,10 @@ type callGraph struct {
 // there is no chain only once one end has nowhere left to go. Chains much longer
 // than the shortest are not sought. Of walk, it reads Guesses, and Depth if positive.
 func (g *Graph) Chains(from, to []Symbol, limit int, walk Walk) Chains {
-	met := callGraph{map[[2]Symbol]Use{}, map[Symbol][]Symbol{}, map[Symbol][]Symbol{}, map[site]bool{}}
+	met := callGraph{map[[2]Symbol]Use{}, map[Symbol][]Symbol{}, map[Symbol][]Symbol{}, map[site]bool{}, map[Symbol]bool{}}
+	for _, s := range from {
+		met.isStart[s] = !slices.Contains(to, s)
+	}
 	forward, backward := newFront(from, true), newFront(to, false)
 	var found [][]Use
 	for length := 1; len(found) < limit && (walk.Depth <= 0 || length <= walk.Depth); length++ {
@@ -97,6 +101,9 @@ func (c *callGraph) grow(f *front, guesses bool) {
 		for _, use := range uses {
 			if !use.In.IsDefinition() || !use.runs() {
 				continue
+			}
+			if c.isStart[use.Target] {
+				continue // the rest of such a chain is a shorter one
 			}
 			if use.Certainty == Guess && !guesses {
 				c.guessed[use.site()] = true

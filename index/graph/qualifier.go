@@ -91,7 +91,7 @@ func bestFits(symbols []Symbol, qualifiers []string) (found []Symbol) {
 }
 
 func (s Symbol) fit(qualifiers []string) fit {
-	owners := qualifierParts(strings.TrimSuffix(s.Qualified(), s.Name()))
+	owners := qualifierParts(strings.TrimSuffix(s.lineage(), s.Name()))
 	if hasSuffix(owners, qualifiers) {
 		return fitExact
 	}

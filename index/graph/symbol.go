@@ -48,12 +48,51 @@ func (s Symbol) Def() *facts.Def {
 // Name is the definition's own name, such as "send".
 func (s Symbol) Name() string { return s.Def().Name }
 
-// Qualified is the short qualified name, such as "Mailer::send".
+// Qualified is the short qualified name, such as "Mailer::send". Rust's inline modules
+// are left out, as its files are, unless they tell namesakes in one file apart.
 func (s Symbol) Qualified() string {
 	if !s.IsDefinition() {
 		return ""
 	}
-	return s.Facts().Qualified(s.Sym.Def)
+	f := s.Facts()
+	full := f.Qualified(s.Sym.Def)
+	short := withoutModules(f, s.Sym.Def, full)
+	if short != full && s.g.clashes.get(fileName{s.Sym.File, s.Name()}, func() map[string]bool { return clashes(f, s.Name()) })[short] {
+		return full
+	}
+	return short
+}
+
+// lineage is the qualified name with nothing left out.
+func (s Symbol) lineage() string { return s.Facts().Qualified(s.Sym.Def) }
+
+func withoutModules(f *facts.File, id facts.DefID, full string) string {
+	if f.Language != "rust" {
+		return full
+	}
+	prefix := 0
+	for id = f.Defs[id].Parent; id != facts.NoDef; id = f.Defs[id].Parent {
+		if d := &f.Defs[id]; d.Kind == facts.Module && d.Visible() {
+			prefix += len(d.Name) + len("::")
+		} else if d.Visible() || d.Kind == facts.Impl {
+			prefix = 0
+		}
+	}
+	return full[prefix:]
+}
+
+// clashes holds the short names that definitions in different modules of a file would share.
+func clashes(f *facts.File, name string) map[string]bool {
+	lineages, clashing := map[string]string{}, map[string]bool{}
+	for id, d := range f.Named(name) {
+		if d.Visible() {
+			full := f.Qualified(id)
+			short := withoutModules(f, id, full)
+			clashing[short] = clashing[short] || lineages[short] != "" && lineages[short] != full
+			lineages[short] = full
+		}
+	}
+	return clashing
 }
 
 // Kind is the kind as records spell it.

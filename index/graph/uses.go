@@ -26,7 +26,7 @@ type site struct {
 
 func (u Use) site() site { return site{u.In.Sym.File, u.Ref.Line, u.Ref.Col} }
 
-// compareUses puts the surest first, and among those, code before tests and imports.
+// compareUses puts the surest first, and among those, code before tests, and implementations and imports last.
 func compareUses(a, b Use) int {
 	if c := cmp.Compare(a.rank(), b.rank()); c != 0 {
 		return c
@@ -37,21 +37,23 @@ func compareUses(a, b Use) int {
 	return Compare(a.Target, b.Target)
 }
 
-const ranks = 4 * (int(Guess) + 1)
+const ranks = 6 * (int(Guess) + 1)
 
 func (u Use) rank() int {
-	rank := 4 * int(u.Certainty)
-	if u.Ref.Relation == facts.AsImport {
+	rank := 6 * int(u.Certainty)
+	switch u.Ref.Relation {
+	case facts.Implements:
 		rank += 2
+	case facts.AsImport:
+		rank += 4
 	}
-	if u.In.Test() {
+	if u.In.Test() || IsForeign(u.In.Path()) {
 		rank++
 	}
 	return rank
 }
 
-// UsesOf lists the uses of a definition or of several twins, each site once: exact
-// ones, then dispatch, then guesses; within each, code, tests and imports, by place.
+// UsesOf is Uses for the twins that one name means, with each site once.
 func UsesOf(twins []Symbol) []Use {
 	if len(twins) == 1 {
 		return twins[0].Uses()
@@ -178,6 +180,6 @@ func (s Symbol) nested() (symbols []Symbol) {
 // Members lists what a type or module has in its own file, in source order. That
 // includes the methods that Go and Rust declare outside it.
 func (s Symbol) Members() []Symbol {
-	prefix := s.Qualified() + "::"
-	return keep(s.g.Outline(s.Sym.File), func(m Symbol) bool { return m.Qualified() == prefix+m.Name() })
+	prefix := s.lineage() + "::"
+	return keep(s.g.Outline(s.Sym.File), func(m Symbol) bool { return m.lineage() == prefix+m.Name() })
 }

@@ -82,6 +82,8 @@ type Module struct {
 	// Dir ends in a slash, and is empty for the root.
 	Dir   string
 	Files []facts.FileID
+	// Minor marks a module that holds next to none of the source.
+	Minor bool
 	bytes int64
 }
 
@@ -102,6 +104,7 @@ func Modules(src *store.Snapshot, sources []facts.FileID) []Module {
 		if parts := m.divide(src); len(parts) > 1 && m.bytes*3 >= all.bytes {
 			pending = append(pending, parts...)
 		} else {
+			m.Minor = m.bytes*200 < all.bytes
 			modules = append(modules, m)
 		}
 	}
