@@ -127,6 +127,14 @@ func (b *Builder) Of(op Op, x NodeID) NodeID {
 // Numbered makes a node that carries a number.
 func (b *Builder) Numbered(op Op, n int, x NodeID) NodeID { return b.node(op, Any, int32(n), x, 0) }
 
+// Argument is the type expected of argument n of a call whose result should be wanted.
+func (b *Builder) Argument(call NodeID, n int, wanted NodeID) NodeID {
+	if call == 0 {
+		return 0
+	}
+	return b.node(OpArgument, Any, int32(n), call, wanted)
+}
+
 // Named makes a node that carries a name.
 func (b *Builder) Named(op Op, space Space, name string, x, y NodeID) NodeID {
 	return b.node(op, space, b.intern(name), x, y)

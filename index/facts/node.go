@@ -23,7 +23,7 @@ const (
 	OpSelf     // a value of the type that the definition N declares or extends
 	OpSuper    // the same, seen as its supertypes
 	OpNth      // part N of the tuple A
-	OpArgument // the type expected of argument N of the call A
+	OpArgument // the type expected of argument N of the call A, whose result should be B
 	OpInput    // the type of parameter N of the function A
 
 	OpList     // the head A, and the tail B
@@ -64,8 +64,12 @@ const (
 	Methods
 	Fields
 	Macros
-	Optional
+	Data // anything but a method
 	Rest
+
+	Optional = Data
+	// Indexed marks the member that a type names, as in T["name"].
+	Indexed = Rest
 )
 
 // Node is one step of an expression.

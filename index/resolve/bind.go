@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"math"
 	"slices"
 
 	"greppy/index/facts"
@@ -8,24 +9,24 @@ import (
 
 // bind finds what a reference means.
 func (b *binder) bind(file facts.FileID, ref *facts.Ref) found {
-	f := b.bindNode(file, ref.Node, ref)
+	b.cut, b.steps = math.MaxInt, 0
+	f := b.bindNode(file, ref.Node)
 	if !f.ok() && b.cut == 0 {
 		f.open = true // the work was cut short
 	}
 	return f
 }
 
-func (b *binder) bindNode(file facts.FileID, id facts.NodeID, ref *facts.Ref) found {
-	b.cut = deepest + 1
+func (b *binder) bindNode(file facts.FileID, id facts.NodeID) found {
 	switch n := b.file(file).Node(id); n.Op {
 	case facts.OpCall:
-		return b.bindCall(file, b.bindNode(file, n.A, ref), arguments{file, n.B})
+		return b.bindCall(file, n.A, arguments{file, n.B})
 	case facts.OpApply:
-		return b.bindNode(file, n.A, ref)
+		return b.bindNode(file, n.A)
 	case facts.OpFit:
 		return b.fit(file, n)
 	case facts.OpFirst:
-		f := b.bindNode(file, n.A, ref)
+		f := b.bindNode(file, n.A)
 		if len(f.hits) > 0 {
 			return f
 		}
@@ -34,7 +35,7 @@ func (b *binder) bindNode(file facts.FileID, id facts.NodeID, ref *facts.Ref) fo
 		if owner.is(foreign) {
 			return f
 		}
-		other := b.bindNode(file, n.B, ref)
+		other := b.bindNode(file, n.B)
 		if owner == nil && b.rules(file).embedding {
 			other.maybe, other.hits = other.hits, nil
 		}
@@ -54,17 +55,15 @@ func (b *binder) bindNode(file facts.FileID, id facts.NodeID, ref *facts.Ref) fo
 	return b.lookup(file, id, facts.Any)
 }
 
-func (b *binder) bindCall(file facts.FileID, f found, args arguments) found {
-	if len(f.hits) == 0 || !b.def(f.hits[0].sym).Kind.Callable() {
-		return f
-	}
-	r := b.rules(file)
-	if h := f.hits[0]; r.traits && h.viaType && b.def(h.receiver.sym).Kind == facts.Trait && !h.receiver.self &&
-		b.def(h.sym).Is(facts.Receiver) && args.list != 0 {
-		// `Trait::method(x)` runs the method of x's type.
-		if own := b.implementation(r, h.sym, b.evalList(file, args.list)[0]); own != nil {
+func (b *binder) bindCall(file facts.FileID, callee facts.NodeID, args arguments) found {
+	r, f := b.rules(file), b.bindNode(file, callee)
+	if r.traits {
+		if own := b.viaTrait(r, callee, args); own != nil {
 			return found{hits: own}
 		}
+	}
+	if len(f.hits) == 0 || !b.def(f.hits[0].sym).Kind.Callable() {
+		return f
 	}
 	if r.overloads || f.ambiguous {
 		hits, sure := b.choose(f.hits, args)
@@ -90,7 +89,8 @@ func (b *binder) plausible(sym facts.Sym, file facts.FileID, ref *facts.Ref) boo
 	case !member && parent != facts.Module && parent != facts.Macro:
 		return false // local to a function, where scopes are exact
 	case n.Op != facts.OpMember && member && d.Kind != facts.Variant:
-		return false
+		// A bare word that means nothing is a macro's input, which may become a member's name.
+		return r.traits && ref.Relation == facts.AsValue && d.Twin == ""
 	case n.Op == facts.OpMember && !member && !b.mayBeModule(r, f, n):
 		return false
 	case n.Space == facts.Methods && r.traits && !d.Is(facts.Receiver):

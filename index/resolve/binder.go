@@ -20,9 +20,12 @@ type binder struct {
 
 	depth, steps int
 	// cut is the lowest depth at which the current evaluation met itself, or 0 if it
-	// ran out of room. What depends on such a cut is not remembered, so that answers
-	// do not depend on the order of the questions.
+	// ran out of room. What depends on such a cut is not kept, so that answers do
+	// not depend on the order of the questions.
 	cut int
+	// running holds the serial of the computation at each depth.
+	running [deepest + 1]int
+	serial  int
 
 	values     memo[nodeKey, *value]
 	lookups    memo[nodeKey, found]
@@ -63,7 +66,9 @@ type memberKey struct {
 
 type entry[V any] struct {
 	value V
-	depth int // where it is being computed, or 0 once it is known
+	// A value that is being computed, or that met one that is, holds only while the
+	// computation with this serial stands at this depth. Depth 0 holds for good.
+	depth, serial int
 }
 
 type memo[K comparable, V any] map[K]entry[V]
@@ -71,7 +76,7 @@ type memo[K comparable, V any] map[K]entry[V]
 // remember computes a result once. A computation that needs its own result gets
 // the zero value.
 func remember[K comparable, V any](b *binder, m *memo[K, V], key K, compute func() V) (result V) {
-	if e, ok := (*m)[key]; ok {
+	if e, ok := (*m)[key]; ok && b.running[e.depth] == e.serial {
 		if e.depth > 0 {
 			b.cut = min(b.cut, e.depth)
 		}
@@ -89,14 +94,19 @@ func remember[K comparable, V any](b *binder, m *memo[K, V], key K, compute func
 	}
 	outer := b.cut
 	b.depth++
-	b.cut, (*m)[key] = math.MaxInt, entry[V]{depth: b.depth}
+	b.serial++
+	b.running[b.depth] = b.serial
+	b.cut, (*m)[key] = math.MaxInt, entry[V]{depth: b.depth, serial: b.serial}
 	result = compute()
-	if b.cut >= b.depth {
+	switch {
+	case b.cut >= b.depth:
 		(*m)[key], b.cut = entry[V]{value: result}, outer
-	} else {
+	case b.cut > 0:
+		(*m)[key], b.cut = entry[V]{result, b.cut, b.running[b.cut]}, min(b.cut, outer)
+	default:
 		delete(*m, key)
-		b.cut = min(b.cut, outer)
 	}
+	b.running[b.depth] = 0
 	b.depth--
 	return result
 }

@@ -259,7 +259,7 @@ func (b *binder) call(f *value, args arguments) *value {
 			// language with traits the bound's methods are not the ones that run.
 			var fallback *value
 			if !r.traits {
-				fallback = b.subst(b.boundOf(param), e)
+				fallback = b.subst(b.fallback(param), e)
 			}
 			e = &env{param, fallback, e}
 		}
@@ -268,7 +268,7 @@ func (b *binder) call(f *value, args arguments) *value {
 }
 
 // expected is the type that a call wants of argument i.
-func (b *binder) expected(f *value, args arguments, i int) *value {
+func (b *binder) expected(f *value, args arguments, i int, wanted *value) *value {
 	if f.is(foreign) {
 		if made := b.derived(append(b.evalList(args.file, args.list), f.args...)); made != foreignValue {
 			return made
@@ -283,7 +283,12 @@ func (b *binder) expected(f *value, args arguments, i int) *value {
 	if !ok || !known {
 		return nil
 	}
-	typ, e := b.eval(s.file, p.A), b.infer(&s, args)
+	typ, e := b.eval(s.file, p.A), b.unify(s.result, wanted, b.infer(&s, args), 0)
+	for _, param := range b.typeParams(s.hit.sym) {
+		if _, bound := e.get(param); !bound && b.def(param).Supers != 0 {
+			e = &env{param, b.subst(b.fallback(param), e), e}
+		}
+	}
 	if b.isParam(typ) {
 		if _, bound := e.get(typ.sym); !bound {
 			typ = b.boundOf(typ.sym)

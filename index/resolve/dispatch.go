@@ -57,8 +57,8 @@ func (b *binder) overrides(method, base facts.Sym) bool {
 	}
 	above := b.ownerOf(base)
 	if r.traits {
-		traits := b.evalList(method.File, b.def(b.parent(method)).Supers)
-		return b.parentKind(method) == facts.Impl && len(traits) > 0 && traits[0].is(instance) && traits[0].sym == b.parent(base)
+		trait := b.traitOf(method)
+		return trait.is(instance) && trait.sym == b.parent(base)
 	}
 	if own := b.ownerOf(method); !above.is(instance) || !own.is(instance) || own.sym == above.sym || r.embedding && b.def(method).Is(facts.Abstract) {
 		return false
@@ -246,7 +246,7 @@ func (r *Resolver) MayServeLibrary(method facts.Sym) bool {
 	case d.Kind != facts.Method || !b.virtual(language, method):
 		return false
 	case language.traits:
-		return b.parentKind(method) == facts.Impl && slices.ContainsFunc(b.evalList(method.File, b.def(b.parent(method)).Supers), borrowed)
+		return d.Twin != "" && borrowed(b.traitOf(method))
 	case len(d.Name) > 4 && d.Name[:2] == "__" && d.Name[len(d.Name)-2:] == "__":
 		return true
 	}

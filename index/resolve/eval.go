@@ -25,6 +25,9 @@ func (b *binder) compute(file facts.FileID, id facts.NodeID) *value {
 	n, r := b.file(file).Node(id), b.rules(file)
 	switch n.Op {
 	case facts.OpName, facts.OpMember, facts.OpDef:
+		if n.Space == facts.Indexed {
+			return b.indexed(b.eval(file, n.A), query{from: file, name: n.Name})
+		}
 		return b.valueOf(b.lookup(file, id, facts.Any))
 	case facts.OpModule:
 		if file < 0 {
@@ -49,7 +52,7 @@ func (b *binder) compute(file facts.FileID, id facts.NodeID) *value {
 		return b.call(b.eval(file, n.A), arguments{file, n.B})
 	case facts.OpArgument:
 		call := b.file(file).Node(n.A)
-		return b.expected(b.eval(file, call.A), arguments{file, call.B}, int(n.N))
+		return b.expected(b.eval(file, call.A), arguments{file, call.B}, int(n.N), b.eval(file, n.B))
 	case facts.OpInput:
 		return b.input(r, b.eval(file, n.A), int(n.N))
 	case facts.OpNth:
@@ -131,7 +134,7 @@ func (b *binder) valueOf(f found) *value {
 			}
 			functions = append(functions, h)
 		default:
-			merged = merged || d.Kind.IsType() || d.Kind == facts.Module
+			merged = merged || (d.Kind.IsType() || d.Kind == facts.Module) && b.rules(h.sym.File).mergesDeclarations
 			parts = append(parts, b.single(h, d))
 		}
 	}
@@ -154,6 +157,12 @@ func (b *binder) single(h hit, d *facts.Def) *value {
 	switch {
 	case d.Kind == facts.Module && d.Type == 0:
 		return &value{kind: module, sym: h.sym}
+	case d.Kind == facts.Module:
+		files := b.eval(h.sym.File, d.Type)
+		if files.is(union) { // one for each configuration, and not all of them need exist
+			return combine(union, slices.DeleteFunc(slices.Clone(files.args), func(m *value) bool { return m == nil }))
+		}
+		return files
 	case d.Kind == facts.Variant && d.Type == 0:
 		return b.instanceOf(b.parent(h.sym))
 	case d.Kind == facts.Type && d.Is(facts.Abstract):
@@ -355,6 +364,8 @@ func (b *binder) derived(inputs []*value) *value {
 			if !slices.ContainsFunc(carried, func(other *value) bool { return other.sym == v.sym }) {
 				carried = append(carried, v)
 			}
+		case v.is(callable):
+			gather(b.call(v, arguments{}), depth+1)
 		case v.is(static), v.is(function):
 			gather(v.inner, depth+1)
 		default:

@@ -28,6 +28,16 @@ func (b *binder) isParam(v *value) bool {
 
 func (b *binder) boundOf(param facts.Sym) *value { return b.eval(param.File, b.def(param).Type) }
 
+// fallback is what a parameter is when nothing decides it: its default, else its bound.
+func (b *binder) fallback(param facts.Sym) *value {
+	for _, v := range b.evalList(param.File, b.def(param).Supers) {
+		if v != nil {
+			return v
+		}
+	}
+	return b.boundOf(param)
+}
+
 // typeParams lists a definition's type parameters.
 func (b *binder) typeParams(sym facts.Sym) []facts.Sym {
 	if sym.Def == facts.NoDef {
@@ -92,6 +102,12 @@ func (b *binder) subst(v *value, e *env) *value {
 	if v == nil || !v.generic || e == nil {
 		return v
 	}
+	if v.origin != nil {
+		if base := b.subst(v.origin.base, e); base != v.origin.base {
+			return b.indexed(base, v.origin.q)
+		}
+		return v
+	}
 	if v.self {
 		if receiver, ok := e.get(noSym); ok {
 			return receiver
@@ -122,6 +138,21 @@ func (b *binder) subst(v *value, e *env) *value {
 	return seal(changed)
 }
 
+// indexed is the type of a member of base. If base is itself a parameter, the member
+// is looked up again once it is replaced.
+func (b *binder) indexed(base *value, q query) *value {
+	v := b.valueOf(b.member(base, q))
+	if base == nil || !base.self && base.origin == nil && !b.isParam(base) {
+		return v
+	}
+	deferred := value{kind: pending}
+	if v != nil {
+		deferred = *v
+	}
+	deferred.generic, deferred.origin = true, &origin{base, q}
+	return &deferred
+}
+
 // reproject takes the associated type v from another base type.
 func (b *binder) reproject(v, base *value) *value {
 	if base == nil {
@@ -136,7 +167,7 @@ func (b *binder) reproject(v, base *value) *value {
 
 // unify extends e with what matching pattern against actual says of type parameters.
 func (b *binder) unify(pattern, actual *value, e *env, depth int) *env {
-	if pattern == nil || !pattern.generic || !actual.known() || depth > 5 {
+	if pattern == nil || !pattern.generic || pattern.origin != nil || !actual.known() || depth > 5 {
 		return e
 	}
 	switch {

@@ -125,7 +125,7 @@ func (b *binder) inType(r *rules, receiver *value, q query) found {
 		case owner.is(instance) && !(i > 0 && b.isParam(owner)), owner.is(foreign):
 			borrowed = borrowed || !r.traits && (owner.is(foreign) || inLibrary(owner.sym)) || b.isParam(receiver) && owner.is(foreign)
 			next = b.follow(b.own(r, owner, q.name), q.space, func(d *facts.Def) bool {
-				return d.Kind != facts.Constructor || !r.overloads
+				return (d.Kind != facts.Constructor || !r.overloads) && (d.Kind != facts.Field || !r.traits || q.space != facts.Values)
 			})
 		}
 		nested := i > 0 && owner != nil && (owner.is(union) || owner.is(module) || owner.is(tuple) || b.isParam(owner))
@@ -134,7 +134,7 @@ func (b *binder) inType(r *rules, receiver *value, q query) found {
 		}
 		if i == 0 {
 			owner = receiver
-		} else if owner.generic {
+		} else if owner.generic && !(r.traits && q.space == facts.Types) { // a trait's arguments may be made of the very type that is sought
 			if e == nil {
 				e = b.bindParams(receiver, &env{noSym, receiver, nil})
 			}
@@ -204,6 +204,11 @@ func (b *binder) missing(r *rules, receiver *value, q query, blind, borrowed boo
 			return f
 		}
 	}
+	if r.overloads && inLibrary(receiver.sym) && q.space != facts.Methods {
+		if f := b.inStandard(r, q.name); f.ok() { // a nested type, such as Map.Entry
+			return f
+		}
+	}
 	if root := b.inStandard(r, "Object"); len(root.hits) > 0 {
 		owner := b.instanceOf(root.hits[0].sym)
 		if f := b.follow(b.children(owner.sym, q.name), q.space, nil); len(f.hits) > 0 {
@@ -217,7 +222,7 @@ func (b *binder) missing(r *rules, receiver *value, q query, blind, borrowed boo
 	}
 	if r == &scriptRules && q.name != facts.IndexMember && !inLibrary(receiver.sym) || r == &scriptRules && b.def(receiver.sym).Name == "Record" {
 		if f := b.inType(r, receiver, query{from: q.from, name: facts.IndexMember}); len(f.hits) > 0 && q.name != facts.IndexMember {
-			return found{val: b.valueOf(f), open: true}
+			return found{val: b.valueOf(f), open: b.def(f.hits[0].sym).Is(facts.Abstract)}
 		}
 	}
 	if blind || !borrowed {
@@ -228,12 +233,15 @@ func (b *binder) missing(r *rules, receiver *value, q query, blind, borrowed boo
 		for _, carried := range f.val.args {
 			f.maybe = append(f.maybe, b.member(carried, q).hits...)
 		}
+		if f.maybe != nil {
+			f.val = b.derived([]*value{b.valueOf(found{hits: f.maybe})})
+		}
 		if f.val == foreignValue && receiver.name != "" && q.space != facts.Methods && q.space != facts.Fields {
 			f.val = foreignNamed(q.name)
 		}
 	}
 	if r.traits && q.space != facts.Fields {
-		f.maybe = append(f.maybe, b.traitsInReach(r, q)...)
+		f.maybe = append(f.maybe, b.forLibraryTypes(r, receiver, q)...)
 	}
 	return f
 }

@@ -37,9 +37,24 @@ func (b *binder) choose(hits []hit, args arguments) (chosen []hit, sure bool) {
 }
 
 type candidate struct {
-	hit    hit
-	params []*value
-	worst  match
+	hit     hit
+	params  []*value
+	matches []match
+	worst   match
+}
+
+// closerThan reports whether c takes the arguments' very types wherever it differs
+// from other, so that it wins whatever the unknown ones are.
+func (c candidate) closerThan(other candidate) (closer bool) {
+	for i, m := range c.matches {
+		switch {
+		case m == identical:
+			closer = closer || other.matches[i] != identical
+		case !equal(c.params[i], other.params[i], 4):
+			return false
+		}
+	}
+	return closer
 }
 
 func (b *binder) chooseByTypes(r *rules, hits []hit, args []*value) (chosen []hit, sure bool) {
@@ -62,7 +77,7 @@ func (b *binder) chooseByTypes(r *rules, hits []hit, args []*value) (chosen []hi
 	for i, c := range candidates {
 		beaten := direct && c.worst == converted
 		for j, other := range candidates {
-			beaten = beaten || r.overloads && i != j && (other.worst == identical && c.worst != identical ||
+			beaten = beaten || r.overloads && i != j && (other.closerThan(c) ||
 				other.worst >= max(c.worst, converted) && b.asSpecific(r, other, c) && !b.asSpecific(r, c, other))
 		}
 		if !beaten {
@@ -91,7 +106,7 @@ func (b *binder) candidate(r *rules, h hit, args []*value) candidate {
 				m = b.assignable(r, arg, typ)
 			}
 		}
-		c.params, c.worst = append(c.params, typ), min(c.worst, m)
+		c.params, c.matches, c.worst = append(c.params, typ), append(c.matches, m), min(c.worst, m)
 	}
 	return c
 }

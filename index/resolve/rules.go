@@ -20,6 +20,9 @@ type rules struct {
 	traits bool
 	// dynamic lets a value have members that its type does not declare.
 	dynamic bool
+	// mergesDeclarations makes namesakes in one scope parts of one thing. Otherwise
+	// they are alternatives, of which a build or a run picks one.
+	mergesDeclarations bool
 	// sealedModules stops a name lookup at the nearest module.
 	sealedModules bool
 	// looseGlobals makes a name that is declared nowhere in reach a guess, because

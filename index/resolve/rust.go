@@ -253,7 +253,7 @@ func (b *binder) macroNamed(name string, from facts.FileID) found {
 	return b.follow(b.closest(own, from), facts.Macros, nil)
 }
 
-func (c rustCrates) global(b *binder, q query) found {
+func (rustCrates) global(b *binder, q query) found {
 	if q.space == facts.Macros {
 		return b.macroNamed(q.name, q.from)
 	}
@@ -263,19 +263,21 @@ func (c rustCrates) global(b *binder, q query) found {
 	if m := b.externCrate(q.from, q.name); m != nil {
 		return found{val: m}
 	}
-	if q.space == facts.Any {
-		if f := b.macroNamed(q.name, q.from); f.ok() {
-			return f
-		}
+	if q.name == "std" || q.name == "core" || q.name == "alloc" {
+		return found{val: foreignNamed(q.name)}
 	}
-	// `extern crate a as b` at the root names it everywhere, and before the 2018
-	// edition every path in a `use` started there.
-	if root := c.module(b, facts.Sym{File: q.from, Def: facts.NoDef}, "crate"); root != nil && q.name[0] >= 'a' {
-		if f := b.inScope(root.sym, q, func(d *facts.Def) bool { return d.Kind == facts.Module || d.Kind == facts.Import }); f.val != nil {
-			return found{val: f.val}
-		} else if len(f.hits) > 0 && b.def(f.hits[0].sym).Kind == facts.Module && !b.inStandard(&rustRules, q.name).ok() && q.name != "std" && q.name != "core" {
-			return found{val: b.valueOf(f)}
-		}
+	return found{}
+}
+
+// atCrateRoot is the last resort for the start of a path: `extern crate a as b` at
+// the root names it everywhere, and before the 2018 edition every `use` started there.
+func (b *binder) atCrateRoot(q query) found {
+	root := rustCrates{}.module(b, facts.Sym{File: q.from, Def: facts.NoDef}, "crate")
+	if root == nil || q.name[0] < 'a' {
+		return found{}
+	}
+	if m := b.valueOf(b.inScope(root.sym, q, nil)); m.is(module) || m.is(foreign) {
+		return found{val: m}
 	}
 	return found{}
 }

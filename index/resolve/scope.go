@@ -19,6 +19,8 @@ func admits(space facts.Space, d *facts.Def) bool {
 		return k != facts.Interface && k != facts.Trait && k != facts.Type
 	case space == facts.Methods:
 		return k == facts.Method || k == facts.Function || d.Is(facts.Property)
+	case space == facts.Data:
+		return !k.Callable()
 	case space == facts.Fields:
 		return k == facts.Field || k == facts.Variant || k == facts.Const
 	}
@@ -136,16 +138,10 @@ func (b *binder) beyondFile(r *rules, q query, wildcards bool) found {
 		return found{val: foreignNamed(q.name)}
 	}
 	top := facts.Sym{File: q.from, Def: facts.NoDef}
-	// A wildcard hides a crate of the same name, but not a sibling file's declaration.
-	if wildcards && r.sealedModules {
-		if f := b.inWildcards(top, q, lexical); f.ok() {
-			return f
-		}
-	}
 	if f := r.global(b, q); f.ok() {
 		return f
 	}
-	if wildcards && !r.sealedModules {
+	if wildcards {
 		if f := b.inWildcards(top, q, lexical); f.ok() {
 			return f
 		}
@@ -153,8 +149,20 @@ func (b *binder) beyondFile(r *rules, q query, wildcards bool) found {
 	if f := b.inStandard(r, q.name); f.ok() && q.space != facts.Macros {
 		return f
 	}
+	if r.traits && q.space == facts.Types {
+		if f := b.atCrateRoot(q); f.ok() {
+			return f
+		}
+	} else if r.traits && q.space == facts.Any {
+		if f := b.macroNamed(q.name, q.from); f.ok() {
+			return f
+		}
+	}
 	if r.overloads && q.space != facts.Methods && q.name != "" && q.name[0] >= 'a' {
 		return found{val: packageModule(q.name)} // the start of a fully qualified name
+	}
+	if r.traits && q.space != facts.Types && q.name != "" && q.name[0] >= 'a' {
+		return unknown // perhaps a local that a macro declares
 	}
 	return found{val: foreignNamed(q.name), open: r.looseGlobals}
 }

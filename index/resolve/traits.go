@@ -120,16 +120,54 @@ func (b *binder) traitsInReach(r *rules, q query) (hits []hit) {
 	return hits
 }
 
-// implementation is the method that implements a trait's for the type of receiver,
-// if that is known to have one.
-func (b *binder) implementation(r *rules, method facts.Sym, receiver *value) (hits []hit) {
+// viaTrait finds what `Trait::method(x)` runs: the method of x's type, if that is
+// known to implement the trait.
+func (b *binder) viaTrait(r *rules, callee facts.NodeID, args arguments) []hit {
+	n := b.file(args.file).Node(callee)
+	if n.Op != facts.OpMember || args.list == 0 {
+		return nil
+	}
+	trait := b.instantiate(b.eval(args.file, n.A), nil)
+	if !trait.is(foreign) && (!trait.is(instance) || trait.self || b.def(trait.sym).Kind != facts.Trait && !inLibrary(trait.sym)) {
+		return nil
+	}
+	receiver := b.evalList(args.file, args.list)[0]
 	if !receiver.is(instance) && !receiver.is(foreign) {
 		return nil
 	}
-	for _, sym := range b.own(r, receiver, b.def(method).Name) {
-		if b.overrides(sym, method) {
-			hits = append(hits, hit{sym: sym, receiver: receiver, owner: receiver})
+	for _, sym := range b.own(r, receiver, n.Name) {
+		if implemented := b.traitOf(sym); b.def(sym).Is(facts.Receiver) && implemented != nil && implemented.key() == trait.key() {
+			return []hit{{sym: sym, receiver: receiver, owner: receiver}}
 		}
 	}
-	return slices.Clip(hits[:min(len(hits), 1)])
+	return nil
+}
+
+// traitOf is the trait that a member of an Impl block implements, or nil.
+func (b *binder) traitOf(member facts.Sym) *value {
+	if b.parentKind(member) != facts.Impl {
+		return nil
+	}
+	for _, trait := range b.evalList(member.File, b.def(b.parent(member)).Supers) {
+		return trait
+	}
+	return nil
+}
+
+// forLibraryTypes lists the methods that the repository's traits could add to a
+// library's type. If even its name is unknown, that includes their implementations.
+func (b *binder) forLibraryTypes(r *rules, receiver *value, q query) []hit {
+	declared := b.traitsInReach(r, q)
+	if len(declared) == 0 || !receiver.is(foreign) || receiver.name != "" {
+		return declared
+	}
+	hits := declared
+	b.namesakes(b.defining(q.name), r, q.name, func(sym facts.Sym, _ *facts.Def) {
+		trait, owner := b.traitOf(sym), b.ownerOf(sym)
+		if trait != nil && owner != nil && (owner.is(foreign) || owner.is(instance) && inLibrary(owner.sym)) &&
+			slices.ContainsFunc(declared, func(h hit) bool { return b.parent(h.sym) == trait.sym }) {
+			hits = append(hits, hit{sym: sym})
+		}
+	})
+	return hits
 }

@@ -19,6 +19,7 @@ const (
 	tuple
 	union
 	all
+	pending // unknown until a type parameter is replaced
 )
 
 // value is what an expression stands for. A nil *value is unknown. Values are immutable.
@@ -38,6 +39,14 @@ type value struct {
 	// associated type was taken from.
 	inner *value
 	hits  []hit
+	// origin is set on a member of a generic type. Until that type is known, the
+	// value is what its bound has.
+	origin *origin
+}
+
+type origin struct {
+	base *value
+	q    query
 }
 
 var (
@@ -49,7 +58,7 @@ var (
 func (v *value) is(k kind) bool { return v != nil && v.kind == k }
 
 // known reports whether a value can say anything about its members.
-func (v *value) known() bool { return v != nil && v.kind != nothing }
+func (v *value) known() bool { return v != nil && v.kind != nothing && v.kind != pending }
 
 func (v *value) arg(i int) *value {
 	if v == nil || i < 0 || i >= len(v.args) {
@@ -89,7 +98,7 @@ func combine(k kind, parts []*value) *value {
 		}
 	}
 	for _, part := range parts {
-		if !part.is(k) {
+		if !part.is(k) || part.origin != nil {
 			add(part)
 			continue
 		}
@@ -112,7 +121,7 @@ func equal(a, b *value, depth int) bool {
 	if a == b || a == nil || b == nil {
 		return a == b
 	}
-	if a.kind != b.kind || a.sym != b.sym || a.name != b.name || a.self != b.self || a.kind == callable {
+	if a.kind != b.kind || a.sym != b.sym || a.name != b.name || a.self != b.self || a.kind == callable || a.origin != b.origin {
 		return false
 	}
 	return depth > 3 || equal(a.inner, b.inner, depth+1) &&

@@ -159,6 +159,14 @@ func (w *Walker) Unnamed(n syntax.Node, hideMembers bool) facts.DefID {
 func (w *Walker) Arguments(callee facts.NodeID, args []syntax.Node, late func(syntax.Node) bool,
 	value func(arg syntax.Node, expected facts.NodeID) facts.NodeID,
 ) facts.NodeID {
+	return w.ArgumentsFor(0, callee, args, late, value)
+}
+
+// ArgumentsFor is Arguments where the call's result should be of the type wanted,
+// which may settle its type parameters.
+func (w *Walker) ArgumentsFor(wanted, callee facts.NodeID, args []syntax.Node, late func(syntax.Node) bool,
+	value func(arg syntax.Node, expected facts.NodeID) facts.NodeID,
+) facts.NodeID {
 	values := make([]facts.NodeID, len(args))
 	for i, arg := range args {
 		if !late(arg) {
@@ -167,7 +175,7 @@ func (w *Walker) Arguments(callee facts.NodeID, args []syntax.Node, late func(sy
 	}
 	for i, arg := range args {
 		if late(arg) {
-			values[i] = value(arg, w.Derive(facts.OpArgument, i, w.Call(callee, values...)))
+			values[i] = value(arg, w.Argument(w.Call(callee, values...), i, wanted))
 		}
 	}
 	return w.Call(callee, values...)

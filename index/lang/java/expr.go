@@ -25,9 +25,9 @@ func (w *walker) expr(n syntax.Node, expected facts.NodeID) facts.NodeID {
 	case "":
 	case "identifier":
 		if capitalised(n.Text()) && n.Text() != strings.ToUpper(n.Text()) {
-			return w.Name(n, facts.Any, extract.AsType)
+			return w.Name(n, facts.Data, extract.AsType)
 		}
-		return w.Name(n, facts.Any, extract.AsValue)
+		return w.Name(n, facts.Data, extract.AsValue)
 	case "this":
 		return w.Self(w.thisClass())
 	case "super":
@@ -39,7 +39,7 @@ func (w *walker) expr(n syntax.Node, expected facts.NodeID) facts.NodeID {
 		if field.Is("this", "super") {
 			return w.Instance(object)
 		}
-		return w.Select(object, field, facts.Any, extract.AsValue)
+		return w.Select(object, field, facts.Data, extract.AsValue)
 	case "method_invocation":
 		return w.invocation(n)
 	case "object_creation_expression":
@@ -324,7 +324,7 @@ func (w *walker) switchBlock(subject facts.NodeID, body syntax.Node) {
 			}
 			for label := range c.Children() {
 				if label.Is("identifier") {
-					w.Use(label, w.First(w.Member(subject, label.Text(), facts.Fields), w.Lookup(label.Text(), facts.Any)), extract.AsValue)
+					w.Use(label, w.First(w.Member(subject, label.Text(), facts.Fields), w.Lookup(label.Text(), facts.Data)), extract.AsValue)
 				} else {
 					w.expr(label, 0)
 				}

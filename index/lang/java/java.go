@@ -143,6 +143,7 @@ func (w *walker) class(kind facts.Kind, n syntax.Node) {
 	w.Defs[id].Supers = w.List(supers...)
 	for component := range n.Field("parameters").Children() {
 		field := w.Declare(facts.Field, component.Field("name"), component, syntax.Node{})
+		w.children(component.Child("modifiers"))
 		typ := w.typ(component.Field("type"))
 		w.Defs[field].Type = typ
 		w.Defs[field].Flags |= facts.Property | facts.Exported

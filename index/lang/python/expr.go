@@ -129,6 +129,10 @@ func (w *walker) binary(n syntax.Node) facts.NodeID {
 }
 
 func (w *walker) subscript(n syntax.Node) facts.NodeID {
+	switch lastName(n.First()) {
+	case "Callable", "Union", "Optional", "Annotated", "Type", "type", "Literal":
+		return w.Of(facts.OpStatic, w.typ(n)) // an alias in the making
+	}
 	values := w.children(n)
 	switch {
 	case n.Last().Is("slice") || values[0] == 0:

@@ -198,6 +198,7 @@ func (w *walker) token(name syntax.Node, prefix facts.NodeID, template bool) fac
 		use = extract.AsCall(facts.AnyArgs)
 	case previous.Is("."):
 		space = facts.Fields
+	case next.Is("::") && next.NextToken().Is("<"):
 	case next.Is("::"):
 		use, space = extract.AsType, facts.Types
 	}

@@ -141,6 +141,11 @@ func (w *walker) function(n syntax.Node) {
 	if w.in(facts.Impl, facts.Trait) {
 		kind, twin = facts.Method, w.Defs[w.Current].Twin
 	}
+	for attribute := range attributes(n) {
+		if name := attribute.Field("arguments").First(); attribute.First().Text() == "proc_macro_derive" {
+			w.Defs[w.Hide(facts.Macro, name.Text(), name.Start(), 0)].Flags |= facts.Exported
+		}
+	}
 	id, frame := w.declare(kind, n, body)
 	defer w.Leave(frame)
 	var flags facts.Flags

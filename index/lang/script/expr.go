@@ -48,7 +48,7 @@ func (w *walker) expr(n syntax.Node, expected facts.NodeID) facts.NodeID {
 			return w.Numbered(facts.OpSuper, int(class), 0)
 		}
 	case "call_expression", "new_expression":
-		return w.call(n)
+		return w.call(n, expected)
 	case "string", "template_string":
 		w.children(n)
 		return w.Builtin("String")
@@ -173,7 +173,7 @@ func (w *walker) assignment(n syntax.Node) facts.NodeID {
 	return value
 }
 
-func (w *walker) call(n syntax.Node) facts.NodeID {
+func (w *walker) call(n syntax.Node, wanted facts.NodeID) facts.NodeID {
 	if module, ok := w.required(n); ok {
 		return module
 	}
@@ -196,12 +196,23 @@ func (w *walker) call(n syntax.Node) facts.NodeID {
 		callee = w.Op(facts.OpApply, callee, w.List(explicit...))
 	}
 	late := func(arg syntax.Node) bool { return isFunction(arg) || arg.Is("object") }
-	value := w.Arguments(callee, args, late, w.expr)
+	value := w.ArgumentsFor(wanted, callee, args, late, w.argument)
 	if n.Is("new_expression") {
 		// A class is called as it is. Anything else is a function used as a class.
 		return w.First(w.Call(w.Member(callee, facts.ConstructMember, facts.Methods)), w.First(value, w.Instance(callee)))
 	}
 	return value
+}
+
+// argument keeps an object literal that holds the results of calls, as a schema or a
+// table of services does, since a generic function may hand its shape back.
+func (w *walker) argument(n syntax.Node, expected facts.NodeID) facts.NodeID {
+	for c := n.First(); c.Ok() && n.Is("object"); c = c.Next() {
+		if c.Field("value").Is("call_expression", "new_expression", "identifier") || c.Is("shorthand_property_identifier") {
+			return w.kept(n, expected)
+		}
+	}
+	return w.expr(n, expected)
 }
 
 // tag reads a JSX tag. One in lower case is an element of the host, not a name.

@@ -1,6 +1,8 @@
 package script
 
 import (
+	"slices"
+
 	"greppy/index/facts"
 	"greppy/index/lang/extract"
 	"greppy/index/syntax"
@@ -82,7 +84,10 @@ func (w *walker) indexSignature(n syntax.Node) {
 		w.TypeParam(mapped.Field("name").Text(), mapped.Start())
 		w.typ(mapped.Field("alias"))
 	}
-	w.Hide(facts.Field, facts.IndexMember, n.Start(), w.typ(n.Field("type")))
+	id := w.Hide(facts.Field, facts.IndexMember, n.Start(), w.typ(n.Field("type")))
+	if n.Has("mapped_type_clause") {
+		w.Defs[id].Flags |= facts.Abstract // its keys may be another type's properties
+	}
 }
 
 // inlineField declares a field from inside a method or a constructor's parameters.
@@ -261,6 +266,12 @@ func (w *walker) typ(n syntax.Node) facts.NodeID {
 		id := w.Unnamed(n, !w.isAliased(n))
 		defer w.Leave(w.Enter(id))
 		w.members(id, n)
+		if source := sameShape(n); source.Ok() {
+			return w.typ(source)
+		}
+		if !n.First().Ok() {
+			return w.Nothing()
+		}
 		return w.Instance(w.DefNode(id))
 	case "type_query":
 		return w.named(n.First(), extract.AsType)
@@ -269,7 +280,8 @@ func (w *walker) typ(n syntax.Node) facts.NodeID {
 	case "conditional_type":
 		defer w.Leave(w.Enter(w.Current))
 		parts := w.types(n)
-		return w.Union(parts[min(2, len(parts)):]...)
+		// A branch of `unknown` is a fallback for the wrong kind of argument.
+		return w.Union(slices.DeleteFunc(parts[min(2, len(parts)):], func(part facts.NodeID) bool { return part == 0 })...)
 	case "infer_type":
 		w.typ(n.First().Next())
 		return w.Instance(w.DefNode(w.TypeParam(n.First().Text(), n.Start())))
@@ -283,6 +295,16 @@ func (w *walker) typ(n syntax.Node) facts.NodeID {
 		w.types(n)
 	}
 	return 0
+}
+
+// sameShape is the T of `{ [K in keyof T]: T[K] }`, which only changes modifiers.
+func sameShape(object syntax.Node) syntax.Node {
+	clause := object.First().Child("mapped_type_clause")
+	source := clause.Field("type").First()
+	if clause.Field("type").Is("index_type_query") && object.First().Field("type").First().Text() == source.Text()+"["+clause.First().Text()+"]" {
+		return source
+	}
+	return syntax.Node{}
 }
 
 func (w *walker) flatten(n syntax.Node) []facts.NodeID {
@@ -337,7 +359,7 @@ func (w *walker) lookupType(n syntax.Node) facts.NodeID {
 	object := w.typ(n.First())
 	w.typ(n.Last())
 	if key := n.Last().First(); key.Is("string") {
-		return w.Member(object, key.First().Text(), facts.Any)
+		return w.Member(object, key.First().Text(), facts.Indexed)
 	}
 	return w.Of(facts.OpIndex, object)
 }

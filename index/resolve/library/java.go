@@ -81,7 +81,7 @@ Exception: Throwable
 RuntimeException: Exception
 IOException: Exception
 IllegalArgumentException|IllegalStateException|NumberFormatException|NullPointerException|UnsupportedOperationException: RuntimeException
-AutoCloseable|Closeable
+AutoCloseable|Closeable|Flushable
 Reader: Closeable
 StringReader|BufferedReader|InputStreamReader|FileReader|CharArrayReader: Reader
  readLine(): String
@@ -124,7 +124,7 @@ Iterable<T>
 Collection|AbstractCollection<T>: Iterable<T>
  stream parallelStream(): Stream<T>; size(): int; isEmpty contains add(): boolean; removeIf((T)->_): boolean; toArray(): array<T>
 List|ArrayList|AbstractList|CopyOnWriteArrayList|Vector|Stack|ImmutableList<T>: Collection<T>
- get set remove getFirst getLast pop peek(): T; subList reversed(): List<T>; listIterator(): Iterator<T>; sort((T,T)->_): _; of(U): List<U>; copyOf(Iterable<U>): List<U>
+ get set remove getFirst getLast pop peek(): T; subList reversed(): List<T>; listIterator(): Iterator<T>; sort replaceAll((T,T)->_): _; of(U): List<U>; copyOf(Iterable<U>): List<U>
 Set|HashSet|LinkedHashSet|TreeSet|SortedSet|NavigableSet|AbstractSet|EnumSet|ImmutableSet<T>: Collection<T>
  first last(): T; of(U): Set<U>; copyOf(Iterable<U>): Set<U>; allOf noneOf(Class<U>): Set<U>
 Queue|Deque|ArrayDeque|PriorityQueue|BlockingQueue|ConcurrentLinkedQueue|LinkedBlockingQueue<T>: Collection<T>
@@ -132,7 +132,7 @@ Queue|Deque|ArrayDeque|PriorityQueue|BlockingQueue|ConcurrentLinkedQueue|LinkedB
 LinkedList<T>: List<T>, Queue<T>
 Map|HashMap|LinkedHashMap|TreeMap|SortedMap|NavigableMap|ConcurrentMap|ConcurrentHashMap|AbstractMap|EnumMap|IdentityHashMap|WeakHashMap|ImmutableMap<K,V>
  get put remove getOrDefault putIfAbsent merge replace(): V; computeIfAbsent compute computeIfPresent(K,(K,V)->_): V; size(): int; isEmpty containsKey(): boolean
- keySet(): Set<K>; values(): Collection<V>; entrySet(): Set<Entry<K,V>>; firstEntry lastEntry(): Entry<K,V>; forEach((K,V)->_): _; of(A,B): Map<A,B>; Entry: *Entry
+ keySet(): Set<K>; values(): Collection<V>; entrySet(): Set<Entry<K,V>>; firstEntry lastEntry(): Entry<K,V>; forEach((K,V)->_): _; of(A,B): Map<A,B>
 Entry<K,V>
  getKey(): K; getValue setValue(): V
 Stream<T>

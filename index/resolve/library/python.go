@@ -3,12 +3,13 @@ package library
 // Python is the model of the built-in containers, and of their names in typing and collections.
 var Python = define("python", `
 Object
- __class__: *Self
+ __class__: *Self; __dict__: dict<str,?>; __name__ __qualname__ __module__ __doc__: str
 str|bytes
  $element []: str; join format strip lstrip rstrip lower upper replace encode decode(): str; split rsplit splitlines partition rpartition(): list<str>
 int|float|bool
-Iterable|AsyncIterable|Collection<T>
+Iterable|AsyncIterable|Collection|ValuesView|KeysView<T>
  $element: T
+ItemsView<K,V>: Iterable<[K,V]>
 Iterator|AsyncIterator|Generator|AsyncGenerator<T>: Iterable<T>
  $enter: T; __next__ send(): T
 list|List|Sequence|MutableSequence|tuple|deque|Deque<T>: Iterable<T>
