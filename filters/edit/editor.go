@@ -33,8 +33,8 @@ type editor struct {
 	addressed []string
 	// undone is the edit being reversed. What it restores is not checked: it was there before.
 	undone *journal.Entry
-	// remarks are records that follow the receipt.
-	remarks []schema.Record
+	// leftovers are the places that a rename left alone.
+	leftovers []leftover
 }
 
 // transact takes the repository's edit lock, lets stage make its changes, checks them, and writes all or none.

@@ -3,6 +3,7 @@ package edit
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"greppy/filters/edit/fit"
@@ -30,7 +31,7 @@ func (e *editor) report(id string, changes []journal.Change) error {
 		records = append(records, record)
 	}
 	if len(changes) == 0 {
-		for _, path := range e.addressed {
+		for _, path := range slices.Compact(e.addressed) {
 			records = append(records, &schema.Edit{Place: schema.Place{Type: schema.TypeEdit, File: path}, Verb: e.Flags.Name, Action: schema.Unchanged})
 		}
 	}
@@ -48,8 +49,11 @@ func (e *editor) print(records []*schema.Edit) {
 	for _, record := range records {
 		e.Put(record)
 	}
-	for _, remark := range e.remarks {
-		e.Emit(remark)
+	if len(e.leftovers) > 0 {
+		e.Say("not renamed, so check: %s", schema.Count(len(e.leftovers), "place"))
+	}
+	for _, record := range e.leftovers {
+		e.Emit(record)
 	}
 }
 
