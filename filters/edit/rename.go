@@ -119,7 +119,7 @@ func (e *editor) listLeftovers(symbol graph.Symbol, plan *rename.Plan) error {
 		id, source := facts.FileID(line.File), string(line.Text)
 		sighting, blind := unseen[line.File]
 		quoted := strings.Contains(source, `"`+old+`"`) || strings.Contains(source, `'`+old+`'`)
-		changed := slices.ContainsFunc(plan.Splices[id], func(s splice.Splice) bool { return line.Offset <= s.Start && s.Start < line.Offset+len(source) })
+		changed := slices.ContainsFunc(plan.Splices[id], func(s splice.Splice) bool { return int(line.Offset) <= s.Start && s.Start < int(line.Offset)+len(source) })
 		if !changed && (blind && (sighting.Why != graph.Unparsed || inGap(snapshot.Facts(id), line.Number)) || quoted && isReflective(symbol)) {
 			add(id, line.Number, source)
 		}

@@ -3,6 +3,7 @@ package rename
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"greppy/index/facts"
 	"greppy/index/resolve"
@@ -67,7 +68,7 @@ func (r *renamer) checkLibraries() error {
 		if r.language == "go" {
 			what = r.foreignInterface(s)
 		}
-		if what == "" && r.resolver.MayServeLibrary(s) {
+		if what == "" && r.servesLibrary(s) {
 			what = "a type outside the repository"
 		}
 		if what != "" {
@@ -77,4 +78,17 @@ func (r *renamer) checkLibraries() error {
 		}
 	}
 	return nil
+}
+
+func (r *renamer) servesLibrary(method facts.Sym) bool {
+	d, content := r.def(method), r.texts[method.File].content
+	marks := func(code string) bool { return strings.Contains(code, "@Override") || strings.Contains(code, "@override") }
+	switch {
+	case marks(content[max(d.Start, min(d.DocEnd, d.Decl)):d.NameAt]):
+		return len(r.resolver.Overridden(method)) == 0
+	case r.language != "rust" && (d.Is(facts.Private|facts.Static) || marks(content)):
+		// A file that marks its overrides is taken at its word.
+		return false
+	}
+	return r.resolver.MayServeLibrary(method)
 }
