@@ -38,7 +38,7 @@ func brief(q question) bool {
 
 func sketch(q question, s graph.Symbol) *schema.Brief {
 	b := &schema.Brief{Code: *q.query.Describe(s, true), Steps: []schema.Step{}, Library: []string{}, Callers: []schema.Code{}}
-	b.Signature = s.Signature()
+	b.Type, b.Signature = schema.TypeBrief, s.Signature()
 	var members []graph.Symbol
 	if !s.Def().Kind.Callable() {
 		members = s.Members()

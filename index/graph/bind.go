@@ -24,14 +24,8 @@ func (g *Graph) Resolver() *resolve.Resolver { return g.resolver() }
 // Uses lists every use of the definition: exact ones, then dispatch, then guesses;
 // within each, references, implementations and imports; then code before tests, by place.
 func (s Symbol) Uses() []Use {
-	uses := s.unsortedUses()
-	if kind := s.Def().Kind; kind.IsType() || kind == facts.Method {
-		for _, sym := range s.g.resolver().Implementations(s.Sym) {
-			implementation := s.g.Symbol(sym)
-			uses = append(uses, Use{implementation, s, implementation.asRef(facts.Implements), Exact})
-		}
-	}
-	// The resolver gives them by place, so one pass for each rank does the rest.
+	uses := append(s.references(), s.implementations()...)
+	// Both come in order of place, so one pass for each rank does the rest.
 	var byRank [ranks][]Use
 	for _, use := range uses {
 		rank := use.rank()
@@ -40,7 +34,19 @@ func (s Symbol) Uses() []Use {
 	return slices.Concat(byRank[:]...)
 }
 
-func (s Symbol) unsortedUses() []Use {
+func (s Symbol) implementations() (uses []Use) {
+	if kind := s.Def().Kind; kind.IsType() || kind == facts.Method {
+		for _, sym := range s.g.resolver().Implementations(s.Sym) {
+			implementation := s.g.Symbol(sym)
+			uses = append(uses, Use{implementation, s, implementation.asRef(facts.Implements), Exact})
+		}
+	}
+	slices.SortFunc(uses, func(a, b Use) int { return Compare(a.In, b.In) })
+	return uses
+}
+
+// references lists the places that name the definition, by place.
+func (s Symbol) references() []Use {
 	if !s.IsDefinition() {
 		return nil
 	}
@@ -74,7 +80,7 @@ func (g *Graph) onward(call Use) (uses []Use) {
 	case kind.IsType():
 		for _, member := range call.Target.nested() {
 			if member.Def().Kind == facts.Constructor && member.Parent() == call.Target {
-				uses = append(uses, keep(member.unsortedUses(), func(u Use) bool { return u.site() == call.site() })...)
+				uses = append(uses, keep(member.references(), func(u Use) bool { return u.site() == call.site() })...)
 			}
 		}
 	}

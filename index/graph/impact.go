@@ -164,9 +164,10 @@ func (s Symbol) edges(outgoing, changed bool) []Use {
 	if outgoing {
 		return s.reaches()
 	}
-	uses := slices.DeleteFunc(s.Uses(), func(u Use) bool {
-		return u.Ref.Relation == facts.AsImport || u.Ref.Relation == facts.Implements && !changed
-	})
+	uses := slices.DeleteFunc(s.references(), func(u Use) bool { return u.Ref.Relation == facts.AsImport })
+	if changed {
+		uses = append(uses, s.implementations()...)
+	}
 	if host, ok := s.host(); ok && !slices.ContainsFunc(uses, func(u Use) bool { return u.In == host.In && u.Certainty == Exact }) {
 		uses = append(uses, host)
 	}

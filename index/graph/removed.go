@@ -34,7 +34,7 @@ func (g *Graph) removals(c *Change) []removal {
 	}
 	return keep(Map(removed, func(s Symbol) removal {
 		r := removal{symbol: s}
-		for _, use := range s.Uses() {
+		for _, use := range s.references() {
 			if now, ok := g.stillDangling(then, use); ok {
 				r.uses = append(r.uses, now)
 			}
@@ -50,7 +50,7 @@ func (g *Graph) removals(c *Change) []removal {
 // now means something else, as it does when the definition only moved.
 func (g *Graph) stillDangling(then *past, was Use) (Use, bool) {
 	file, line, ok := then.lineNow(was.In.Sym.File, was.Ref.Line)
-	if !ok || was.Certainty == Dispatch || was.Ref.Relation == facts.Implements || g.src.Facts(file) == nil {
+	if !ok || was.Certainty == Dispatch || g.src.Facts(file) == nil {
 		return Use{}, false
 	}
 	for r := range g.src.Facts(file).RefsNamed(was.Ref.Name) {
