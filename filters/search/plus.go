@@ -45,13 +45,13 @@ type fusion map[lead]float64
 // neighbour is listed alone only behind the good hits of the others.
 const (
 	textWeight, nameWeight, meaningWeight, neighbourWeight = 1.1, 1.3, 1.0, 0.5
-	// patience is how many places down a ranking its weight has halved.
-	patience = 4
+	// halfway is how many places down a ranking its weight has halved.
+	halfway = 4
 )
 
 func (f fusion) add(weight float64, ranking []lead) {
 	for place, l := range ranking {
-		f[l] += weight * patience / float64(patience+place)
+		f[l] += weight * halfway / float64(halfway+place)
 	}
 }
 
@@ -83,8 +83,7 @@ func plus(c *runner.Call) error {
 	f := fusion{}
 	f.add(meaningWeight, byMeaning)
 	// Text and names say only that something matches, so meaning orders what they find.
-	likeliest := func(a, b lead) int { return cmp.Or(cmp.Compare(remoteness(a), remoteness(b)), cmp.Compare(f[b], f[a])) }
-	slices.SortStableFunc(byText, likeliest)
+	slices.SortStableFunc(byText, f.compare)
 	f.add(textWeight, byText)
 	f.add(nameWeight, byName)
 	if len(f) == 0 {
@@ -107,6 +106,11 @@ func plus(c *runner.Call) error {
 		return record
 	})
 	return nil
+}
+
+// compare orders leads that another ranking cannot tell apart.
+func (f fusion) compare(a, b lead) int {
+	return cmp.Or(cmp.Compare(remoteness(a), remoteness(b)), cmp.Compare(f[b], f[a]))
 }
 
 // remoteness puts code before tests, and both before loose lines.
@@ -180,7 +184,30 @@ func (a *asking) wanted(symbols []graph.Symbol) (leads []lead) {
 	return leads
 }
 
-// neighbours lists the callers and callees of the best leads, those that are leads themselves first.
+// neighbours lists the best leads, so that none is overtaken on its own strength,
+// and then their callers and callees, those that are leads themselves first.
 func (a *asking) neighbours(f fusion) []lead {
-	return nil
+	var seeds []graph.Symbol
+	for _, l := range f.ranking() {
+		if l.line == 0 && len(seeds) < limits.PlusSeeds {
+			seeds = append(seeds, l.symbol)
+		}
+	}
+	around := slices.Concat(graph.Map(seeds, func(seed graph.Symbol) (around []graph.Symbol) {
+		for _, call := range graph.CallsOf([]graph.Symbol{seed}).Calls {
+			if call.Certainty != graph.Guess {
+				around = append(around, call.Target)
+			}
+		}
+		if len(a.Snapshot.Mentioning(seed.Name())) <= limits.PlusCallerFiles {
+			for _, use := range seed.Uses() {
+				if use.Certainty != graph.Guess {
+					around = append(around, use.In)
+				}
+			}
+		}
+		return around
+	})...)
+	slices.SortStableFunc(around, func(a, b graph.Symbol) int { return f.compare(lead{symbol: a}, lead{symbol: b}) })
+	return a.wanted(append(seeds, around...))
 }

@@ -16,6 +16,8 @@ const (
 	// PlusDepth is how many places of each ranking plus fuses, and PlusSeeds how
 	// many of the best hits bring their graph neighbours.
 	PlusDepth, PlusSeeds = 50, 3
+	// PlusCallerFiles is the number of files with a name beyond which its callers say nothing about it.
+	PlusCallerFiles = 50
 	// PlusLines is the number of matching lines beyond which plus ignores the query as text.
 	PlusLines = 2000
 	// PlusLineBytes is the size of the longest matching line that plus lists.
