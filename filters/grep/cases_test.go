@@ -38,12 +38,13 @@ func TestPathTaken(t *testing.T) {
 	if !followed(t, "grep") || !followed(t, "rg") {
 		t.Skip("the paths depend on the installed versions")
 	}
-	w := worldOf(t, map[string]string{"a.go": "alpha beta\n", "sub/b.go": "gamma\n", "odd": "delta \u0378\n"})
+	w := worldOf(t, map[string]string{"a.go": "alpha beta\n", "sub/b.go": "gamma\n", "odd": "delta\u0378 omega\n"})
 	for _, row := range [][3]string{
 		{"grep", "-rn alpha", "indexed"},
 		{"grep", "-rc alpha sub a.go", "indexed"},
 		{"grep", "-riwE alp+ha|gamma .", "indexed"},
 		{"rg", "-tgo -C1 gam+a", "indexed"},
+		{"grep", "-riw omega", "indexed"},
 		{"rg", "absent", "indexed"},
 		{"grep", "alpha a.go", "exec, because of a search that no index helps"},
 		{"grep", "-rv alpha", "exec, because of a search that no index helps"},

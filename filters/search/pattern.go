@@ -12,6 +12,7 @@ import (
 	"greppy/filters/runner/query"
 	"greppy/index/facts"
 	"greppy/index/graph"
+	"greppy/index/store"
 	"greppy/index/text"
 	"greppy/index/text/regex"
 	"greppy/schema"
@@ -48,7 +49,7 @@ func searchPattern(c *runner.Call) error {
 	q.TendText()
 	files := []int{}
 	for id := range q.Snapshot.Len() {
-		if c.WantsFile(q.Snapshot.Path(facts.FileID(id))) {
+		if file := facts.FileID(id); q.Snapshot.Skip(file) != store.Binary && c.WantsFile(q.Snapshot.Path(file)) {
 			files = append(files, id)
 		}
 	}

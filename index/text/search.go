@@ -103,17 +103,20 @@ func worthReading(root string, tree *walk.Tree, files []int, needs regex.Needs) 
 	return slices.DeleteFunc(files, func(id int) bool { return positions[id] >= 0 && !candidates.has(positions[id]) })
 }
 
+// isBinary looks for NULs as far into a file as git does, but lets a few pass:
+// source code gets one in a string now and then.
+func isBinary(start []byte) bool {
+	const prefix, few = 8000, 8
+	return bytes.Count(start[:min(len(start), prefix)], []byte{0}) > few
+}
+
 type fileSearcher struct {
 	matcher *regex.Matcher
 	window  lines.Window
 }
 
 func (s *fileSearcher) search(id int, path string, send func([]Line) bool) error {
-	const (
-		readSize = 64 << 10
-		// As for git, a file is binary if it has a NUL this near its start.
-		binaryPrefix = 8000
-	)
+	const readSize = 64 << 10
 	f, err := lines.Open(path, unix.O_NONBLOCK)
 	if err != nil {
 		return err
@@ -124,7 +127,7 @@ func (s *fileSearcher) search(id int, path string, send func([]Line) bool) error
 	defer w.Reset(nil)
 	for first := true; !w.EOF(); first = false {
 		fresh, err := w.Read(readSize)
-		if err != nil || first && bytes.IndexByte(fresh[:min(len(fresh), binaryPrefix)], 0) >= 0 {
+		if err != nil || first && isBinary(fresh) {
 			return err
 		}
 		text, offset := w.Lines()

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -59,7 +60,7 @@ func needle() regex.Needs { return must(regex.Compile([]string{"needle"}, regex.
 func TestOnlyCandidatesAndChangesAreRead(t *testing.T) {
 	root, tree := indexed(t)
 	write(t, root, "d1/f10", "needle\n")
-	write(t, root, "d2/new", "needle\x00\n")
+	write(t, root, "d2/new", "needle"+strings.Repeat("\x00", 9))
 	tree = must(walk.Scan(root, tree))
 	var read []string
 	for _, id := range worthReading(root, tree, nil, needle()) {

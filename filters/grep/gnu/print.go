@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"greppy/filters/grep/scan"
+	"greppy/index/text/regex"
 )
 
 // A palette holds the SGR parameters of GREP_COLORS. The zero one has no colour.
@@ -157,7 +158,7 @@ func (s *searcher) printColoured(colour string, text []byte) {
 // printHead prints what precedes text, unless text is not fit to print.
 func (s *searcher) printHead(text []byte, line, offset int64, separator string) bool {
 	if s.binary != binaryAsText && !s.syntax.Bytes && !utf8.Valid(text) {
-		if s.before > 0 || s.after > 0 || s.binary == binarySkipped || beyondUnicode(text) {
+		if s.before > 0 || s.after > 0 || s.binary == binarySkipped || regex.BeyondUnicode(text) {
 			s.session.Doubt("a line that is not UTF-8")
 		}
 		s.withheld = true
@@ -173,17 +174,6 @@ func (s *searcher) printHead(text []byte, line, offset int64, separator string) 
 		s.printNumber(s.colours.offset, offset, separator)
 	}
 	return true
-}
-
-// beyondUnicode reports whether text may encode a number beyond Unicode,
-// which the GNU C library takes for a character.
-func beyondUnicode(text []byte) bool {
-	for i := 1; i < len(text); i++ {
-		if 0xf4 <= text[i-1] && text[i-1] <= 0xfd && !utf8.RuneStart(text[i]) {
-			return true
-		}
-	}
-	return false
 }
 
 func (s *searcher) printNumber(colour string, n int64, separator string) {

@@ -116,7 +116,7 @@ func (s *searcher) search(t scan.Target, out *scan.Output) {
 				return
 			}
 		}
-		if count = s.read(file, t.Named); t.Stdin && !(s.quiet && count > 0) {
+		if count = s.read(file, t.Named); t.Stdin && (!s.quiet || count == 0) {
 			s.leaveStdin(file)
 		}
 	}

@@ -141,7 +141,8 @@ func (s *searcher) printLine(text []byte, offset int64, selected bool) {
 // printLines prints the lines of matches that may span them.
 func (s *searcher) printLines(text []byte, h head) {
 	offset, matches := h.offset, s.matches
-	for start, end := 0, 0; start < len(text); start, h.number = end, h.number+1 {
+	var end int
+	for start := 0; start < len(text); start, h.number = end, h.number+1 {
 		end = regex.LineEnd(text, start)
 		for len(matches) > 0 && matches[0].end <= start && matches[0].start < start {
 			matches = matches[1:]

@@ -197,7 +197,7 @@ func (s *searcher) take(text []byte, offset int64, role scan.Role) bool {
 			}
 		}
 		enough := s.quiet || report == reportMatching
-		return !(enough && s.selected > 0) && (s.limit < 0 || s.selected < s.limit)
+		return (!enough || s.selected == 0) && (s.limit < 0 || s.selected < s.limit)
 	}
 	if selected && (s.limit < 0 || s.selected <= s.limit) {
 		s.afterLeft = s.after

@@ -1,12 +1,6 @@
 package regex
 
-import (
-	"bytes"
-	"slices"
-	"unicode/utf8"
-
-	"greppy/index/text/literal"
-)
+import "bytes"
 
 // A Matcher searches for one Regexp on one goroutine.
 type Matcher struct {
@@ -146,28 +140,4 @@ func (m *Matcher) locate(text []byte, from int, found []int) []int {
 		return nil
 	}
 	return found
-}
-
-// Settled reports whether every version of grep and ripgrep, in any UTF-8
-// locale, reads text as this package does. They differ in their Unicode tables,
-// in the order of letters, and over bytes that are not characters.
-func (re *Regexp) Settled(text []byte) bool {
-	if re.options.Bytes || !re.tabled && !re.Ranges && utf8.Valid(text) {
-		return true
-	}
-	// Latin-1 and Cyrillic letters, dashes and quotes, arrows, box drawing and CJK ideographs.
-	familiar := class("ÀÖØÞàöøþАя‐‧←⇿─╿一龥")
-	odd := func(r rune) bool { return r >= utf8.RuneSelf && (re.Ranges || !familiar.has(r)) }
-	for line := range bytes.Lines(text) {
-		if bytes.ContainsFunc(line, odd) && re.Needs.metBy(line) {
-			return false
-		}
-	}
-	return true
-}
-
-func (n Needs) metBy(text []byte) bool {
-	holds := func(l Literal) bool { return literal.New(l.Text, l.Fold).Index(text) >= 0 }
-	return bytes.ContainsAny(text, string(n.Lookalikes)) ||
-		!slices.ContainsFunc(n.Choices, func(c Choice) bool { return !slices.ContainsFunc(c, holds) })
 }

@@ -282,8 +282,7 @@ func (p *posixParser) fold(c class) class {
 	case p.re.options.Bytes:
 		return c.folded(asciiCases)
 	}
-	p.re.tabled = true
-	return c.folded(localeCases)
+	return p.re.foldCases(c, localeCases)
 }
 
 func (p *posixParser) negate(c class) class {

@@ -63,7 +63,8 @@ type Regexp struct {
 	tree     node
 	names    []string // of the groups; the first is the whole match
 	wordy    bool     // has an assertion about words
-	tabled   bool     // depends on Unicode's tables
+	tabled   bool     // has a class that depends on Unicode's tables
+	folds    bool     // ignores the case of some letter
 	backrefs bool
 	selector *syntax.Prog        // for the DFA
 	locator  func() *syntax.Prog // for positions

@@ -14,8 +14,7 @@ func (p *rustParser) folded(c class) class {
 	case !p.unicode:
 		return c.folded(asciiCases)
 	}
-	p.re.tabled = true
-	return c.folded(unicodeCases)
+	return p.re.foldCases(c, unicodeCases)
 }
 
 func (p *rustParser) negate(c class) class {

@@ -111,7 +111,7 @@ func group(number int, sub node) node {
 
 func (re *Regexp) assert(a assertion) node {
 	if re.Asserts = true; a >= boundary {
-		re.wordy, re.tabled = true, true
+		re.wordy = true
 	}
 	return group(firstAssertion+int(a), empty())
 }
