@@ -29,7 +29,10 @@ func brief(q question) bool {
 	for _, s := range q.symbols {
 		one := q
 		one.symbols, one.several = []graph.Symbol{s}, false
-		if !q.Emit(sketch(one, s)) {
+		// --path and --kind choose among the users, and never hide the subject.
+		if b := sketch(one, s); !q.query.Wants(s) {
+			put(q.Call, b)
+		} else if !q.Emit(b) {
 			return false
 		}
 	}
@@ -53,6 +56,7 @@ func sketch(q question, s graph.Symbol) *schema.Brief {
 
 	uses := s.Uses()
 	b.Note = unused(q, uses)
+	uses = slices.DeleteFunc(uses, func(u graph.Use) bool { return !q.query.Wants(u.In) })
 	b.Callers = append(b.Callers, graph.Map(graph.Callers(uses), func(u graph.Use) schema.Code {
 		row := useRecord(q.Call, u, q.JSON)
 		row.Content = schema.Content{}

@@ -1,6 +1,7 @@
 package navigate
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -52,9 +53,7 @@ func impact(c *runner.Call) error {
 		case walk.Outgoing:
 			c.Say("%s in the repository", asked.none("callees"))
 		default:
-			if doubt := unused(asked, graph.UsesOf(asked.symbols)); doubt != "" {
-				c.Say("%s", doubt)
-			}
+			c.Say("%s", cmp.Or(unused(asked, graph.UsesOf(asked.symbols)), asked.none("uses")+" but imports or its own"))
 		}
 		return more
 	})

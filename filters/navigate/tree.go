@@ -1,6 +1,7 @@
 package navigate
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -22,7 +23,7 @@ func depthFlag(value int, usage string) cli.Flag {
 		Name: "depth", Value: value, HideDefault: value == 0, Usage: usage, Config: cli.IntegerConfig{Base: 10},
 		Validator: func(depth int) error {
 			if depth < 1 {
-				return fmt.Errorf("the depth is at least 1")
+				return errors.New("the depth is at least 1")
 			}
 			return nil
 		},
@@ -40,6 +41,9 @@ type branch struct {
 // the tree off at the bottom of the page would show one deep branch and hide direct callers.
 func emitTree(c *runner.Call, q *query.Query, forest []*graph.Reach, record func(r *graph.Reach, hinted bool) *schema.Code) bool {
 	wanted := slices.DeleteFunc(slices.Clone(forest), func(r *graph.Reach) bool { return !q.Wants(r.Symbol) })
+	if len(wanted) == 0 {
+		c.Say("no rows that --path and --kind allow; %s without them", schema.Count(len(forest), "row"))
+	}
 	shown := len(wanted)
 	if !c.JSON && !c.All && c.Limit == 0 && c.Offset == 0 {
 		shown = max(0, min(shown, limits.Rows-c.Emitted()))

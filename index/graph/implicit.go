@@ -18,7 +18,7 @@ func (s Symbol) CalledImplicitly() string {
 	case s.Test() && (strings.Contains(strings.ToLower(mark), "test") || mark == "" && isTestName(name)):
 		return "a test runner calls it"
 	case mark != "":
-		return "it is marked " + mark + ", so a framework may call it"
+		return "it is marked " + mark + ", which may have it called"
 	case d.Kind.IsType():
 		return ""
 	case name == "main" || name == "init" && s.Language() == "go" && d.Owner == "":
@@ -39,6 +39,11 @@ func (s Symbol) registration() string {
 	text, _ := s.Text()
 	d := s.Def()
 	head := string(cut(text, d.Start, d.NameAt))
+	for _, directive := range []string{"//export", "//go:linkname"} {
+		if strings.Contains("\n"+head, "\n"+directive+" ") {
+			return directive
+		}
+	}
 	if d.DocStart >= d.Start && d.DocEnd <= d.NameAt && d.DocEnd > d.DocStart {
 		head = string(cut(text, d.Start, d.DocStart)) + "\n" + string(cut(text, d.DocEnd, d.NameAt))
 	}
