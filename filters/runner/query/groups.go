@@ -11,7 +11,11 @@ import (
 // that gives them one answer.
 func (q *Query) Groups(operands []string) iter.Seq[[]graph.Symbol] {
 	return func(yield func([]graph.Symbol) bool) {
-		seen, outside := map[graph.Symbol]bool{}, 0
+		type place struct {
+			file string
+			line int
+		}
+		seen, outside := map[graph.Symbol]bool{}, map[place]bool{}
 		var group []graph.Symbol
 		gathered := 0
 		for t := range q.Mentions(operands) {
@@ -27,7 +31,7 @@ func (q *Query) Groups(operands []string) iter.Seq[[]graph.Symbol] {
 					group, gathered = nil, 0
 				}
 			case t.Input > 0:
-				outside++
+				outside[place{t.File, t.Line}] = true
 			case t.Line > 0:
 				q.call.Fail(schema.Errorf(schema.ExitNotFound, "%s:%d is in no definition", file, t.Line).
 					Try("greppy read %s", schema.ShellQuote(t.File)))
@@ -36,8 +40,8 @@ func (q *Query) Groups(operands []string) iter.Seq[[]graph.Symbol] {
 					Try("greppy read %s", schema.ShellQuote(t.File)))
 			}
 		}
-		if outside > 0 {
-			q.call.Notice("passed over %s in no definition", schema.Count(outside, "place"))
+		if len(outside) > 0 {
+			q.call.Notice("passed over %s in no definition", schema.Count(len(outside), "place"))
 		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"greppy/filters/runner"
 	"greppy/filters/runner/input"
 	"greppy/index/graph"
-	"greppy/schema"
 )
 
 // Target is what an operand, or one item of input, names.
@@ -34,25 +33,12 @@ type Target struct {
 // that stdin names. Piped places that are in no definition are counted in a notice.
 func (q *Query) Definitions(operands []string) iter.Seq[graph.Symbol] {
 	return func(yield func(graph.Symbol) bool) {
-		outside := 0
-		for t := range q.Targets(operands) {
-			switch file := schema.DisplayPath(t.File); {
-			case t.Symbol.IsDefinition():
-				if !yield(t.Symbol) {
+		for twins := range q.Groups(operands) {
+			for _, s := range twins {
+				if !yield(s) {
 					return
 				}
-			case t.Input > 0:
-				outside++
-			case t.Line > 0:
-				q.call.Fail(schema.Errorf(schema.ExitNotFound, "%s:%d is in no definition", file, t.Line).
-					Try("greppy read %s", schema.ShellQuote(t.File)))
-			default:
-				q.call.Fail(schema.Errorf(schema.ExitNotFound, "%s is a file, not a definition", file).
-					Try("greppy read %s", schema.ShellQuote(t.File)))
 			}
-		}
-		if outside > 0 {
-			q.call.Notice("passed over %s in no definition", schema.Count(outside, "place"))
 		}
 	}
 }
