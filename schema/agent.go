@@ -4,15 +4,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode"
 )
 
 // The types of the built-in agent's events. What the model says has TypeText.
 const (
 	TypeAgentSession = "session"
+	TypeAgentTask    = "task"
 	TypeToolStart    = "tool_start"
 	TypeToolFinish   = "tool_finish"
 	TypeTurnComplete = "turn_complete"
 	TypeAgentError   = "error"
+	TypeAgentApplied = "applied"
 	TypeAgentResult  = "result"
 )
 
@@ -23,6 +26,13 @@ const (
 	AgentFailed    = "error"
 	AgentCancelled = "cancelled"
 	AgentConflict  = "conflict"
+)
+
+// The further states of a session.
+const (
+	AgentRunning     = "running"
+	AgentIdle        = "idle"
+	AgentInterrupted = "interrupted"
 )
 
 // The exit codes of -p and agent.
@@ -36,13 +46,32 @@ const (
 
 var (
 	_ = Register[AgentSession](TypeAgentSession, "A session of the built-in agent.")
+	_ = Register[AgentTask](TypeAgentTask, "A prompt, in a transcript or a served session.")
 	_ = Register[AgentText](TypeText, "A piece of what the agent says, as it arrives.")
 	_ = Register[ToolStart](TypeToolStart, "The agent began a call of its tool.")
 	_ = Register[ToolFinish](TypeToolFinish, "A call of the agent's tool ended.")
 	_ = Register[TurnComplete](TypeTurnComplete, "The model finished one reply.")
 	_ = Register[AgentError](TypeAgentError, "A fault in a run of the agent.")
+	_ = Register[AgentApplied](TypeAgentApplied, "A proposal that is now in the checkout.")
 	_ = Register[AgentResult](TypeAgentResult, "How a run of the agent ended, and what it delivered.")
 )
+
+// DecodeAgentEvent reads one of the events of a run. It returns nil for anything else.
+func DecodeAgentEvent(data []byte) Record {
+	var head struct{ Type string }
+	_ = json.Unmarshal(data, &head)
+	switch head.Type {
+	case TypeText: // the name is shared with another family's record
+		if text := new(AgentText); json.Unmarshal(data, text) == nil {
+			return text
+		}
+	case TypeAgentTask, TypeToolStart, TypeToolFinish, TypeTurnComplete, TypeAgentError, TypeAgentResult:
+		if event, ok := Decode(head.Type, data); ok {
+			return event
+		}
+	}
+	return nil
+}
 
 // Usage counts tokens as the Messages API does: the three kinds of input do not overlap.
 type Usage struct {
@@ -90,6 +119,15 @@ func (s *AgentSession) Render(t *Text) {
 	t.Linef("%s", strings.TrimSpace(fmt.Sprintf("%s  %-11s  %s  %s", s.SessionID, s.Status, Count(s.Turns, "turn"), s.Task)))
 }
 
+// AgentTask is what the user asked.
+type AgentTask struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// Render writes the prompt.
+func (a *AgentTask) Render(t *Text) { t.Block("task: " + Printable(a.Text)) }
+
 // AgentText is a piece of a reply.
 type AgentText struct {
 	Type string `json:"type"`
@@ -97,7 +135,7 @@ type AgentText struct {
 }
 
 // Render writes the text.
-func (a *AgentText) Render(t *Text) { t.Block(a.Text) }
+func (a *AgentText) Render(t *Text) { t.Block(Printable(a.Text)) }
 
 // ToolStart announces a call.
 type ToolStart struct {
@@ -109,7 +147,7 @@ type ToolStart struct {
 }
 
 // Render writes the command.
-func (s *ToolStart) Render(t *Text) { t.Linef("> %s", s.Summary) }
+func (s *ToolStart) Render(t *Text) { t.Linef("> %s", Printable(s.Summary)) }
 
 // ToolFinish is what a call gave the model.
 type ToolFinish struct {
@@ -121,7 +159,7 @@ type ToolFinish struct {
 }
 
 // Render writes the output under its command.
-func (f *ToolFinish) Render(t *Text) { t.Quote(f.Output) }
+func (f *ToolFinish) Render(t *Text) { t.Quote(Printable(f.Output)) }
 
 // TurnComplete follows each reply of the model, ahead of the calls that it asks for.
 type TurnComplete struct {
@@ -143,32 +181,51 @@ type AgentError struct {
 }
 
 // Render writes the message.
-func (e *AgentError) Render(t *Text) { t.Linef("error: %s", e.Message) }
+func (e *AgentError) Render(t *Text) { t.Linef("error: %s", Printable(e.Message)) }
 
 // AgentResult ends a run.
 type AgentResult struct {
-	Type        string `json:"type"`
-	Status      string `json:"status" doc:"completed, limit, error, cancelled or conflict."`
-	Reason      string `json:"reason,omitempty" doc:"Why it did not complete."`
-	SessionID   string `json:"session_id"`
-	Answer      string `json:"answer"`
-	ProposalRef string `json:"proposal_ref" doc:"Empty when nothing was changed."`
-	Commit      string `json:"commit,omitempty"`
-	Diffstat    string `json:"diffstat,omitempty"`
-	Patch       string `json:"patch,omitempty" doc:"With --diff."`
-	Dirty       bool   `json:"dirty" doc:"The checkout had uncommitted changes, which the commit's parent holds."`
-	Applied     bool   `json:"applied"`
-	Turns       int    `json:"turns" doc:"Replies of the model in this run."`
-	Usage       Usage  `json:"usage" doc:"Of this run."`
+	Type        string   `json:"type"`
+	Status      string   `json:"status" doc:"completed, limit, error, cancelled or conflict."`
+	Reason      string   `json:"reason,omitempty" doc:"Why it did not complete."`
+	SessionID   string   `json:"session_id"`
+	Answer      string   `json:"answer"`
+	ProposalRef string   `json:"proposal_ref" doc:"Empty when nothing was changed."`
+	Commit      string   `json:"commit,omitempty"`
+	Diffstat    string   `json:"diffstat,omitempty"`
+	Patch       string   `json:"patch,omitempty" doc:"With --diff."`
+	LeftOut     []string `json:"left_out,omitempty" doc:"Git repositories that the agent made in its worktree, which a commit cannot hold."`
+	Dirty       bool     `json:"dirty" doc:"The checkout has or had uncommitted changes: take the proposal with agent apply, not cherry-pick."`
+	Applied     bool     `json:"applied"`
+	Turns       int      `json:"turns" doc:"Replies of the model in this run."`
+	Usage       Usage    `json:"usage" doc:"Of this run."`
+}
+
+// ExitCode is the code for the status.
+func (r *AgentResult) ExitCode() int {
+	switch r.Status {
+	case AgentCompleted:
+		return ExitOK
+	case AgentLimit:
+		return ExitAgentLimit
+	case AgentCancelled:
+		return ExitAgentCancelled
+	case AgentConflict:
+		return ExitAgentConflict
+	}
+	return ExitAgentError
 }
 
 // Render writes the answer, the change, how to take it, and the cost.
 func (r *AgentResult) Render(t *Text) {
-	for _, part := range []string{r.Answer, r.Diffstat, r.Patch} {
+	for _, part := range []string{Printable(r.Answer), r.Diffstat, r.Patch} {
 		if part != "" {
 			t.Block(part)
 			t.Linef("")
 		}
+	}
+	if len(r.LeftOut) > 0 {
+		t.Linef("left out, as repositories of their own: %s", Printable(strings.Join(r.LeftOut, " ")))
 	}
 	switch {
 	case r.ProposalRef == "":
@@ -181,4 +238,32 @@ func (r *AgentResult) Render(t *Text) {
 		t.Linef("proposal: %[1]s\nsee it:   git show %[1]s\ntake it:  git cherry-pick -n %[1]s", r.ProposalRef)
 	}
 	t.Linef("tokens:   %s, %s", r.Usage, Count(r.Turns, "turn"))
+}
+
+// AgentApplied is the outcome of `agent apply`.
+type AgentApplied struct {
+	Type        string `json:"type"`
+	ProposalRef string `json:"proposal_ref"`
+	Commit      string `json:"commit"`
+	Diffstat    string `json:"diffstat" doc:"Of the checkout; empty if it had the change already."`
+}
+
+// Render writes what changed.
+func (a *AgentApplied) Render(t *Text) {
+	if a.Diffstat == "" {
+		t.Linef("the checkout already has %s", a.ProposalRef)
+		return
+	}
+	t.Linef("%sapplied %s", a.Diffstat, a.ProposalRef)
+}
+
+// Printable removes the control characters with which a model's or a command's text
+// could drive a terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text)
 }

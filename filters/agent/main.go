@@ -2,8 +2,15 @@
 package agent
 
 import (
+	"context"
 	"os"
+	"os/signal"
+	"syscall"
 
+	"github.com/urfave/cli/v3"
+
+	"greppy/filters/agent/sandbox"
+	"greppy/filters/agent/session"
 	"greppy/filters/agent/tool"
 	"greppy/filters/runner"
 	"greppy/schema"
@@ -15,11 +22,66 @@ type Others map[string]func(args []string) int
 
 // Main runs a command line that starts with its verb, and returns the exit code.
 func Main(args []string, others Others) int {
-	if os.Getenv(tool.InsideEnv) != "" {
-		return runner.Report(schema.Errorf(schema.ExitAgentUsage, "%w", tool.ErrNested))
-	}
-	if len(args) > 0 && others[args[0]] != nil {
+	switch {
+	case len(args) > 0 && args[0] == sandbox.Verb:
+		return runner.Report(sandbox.Enter(args[1:]))
+	case os.Getenv(tool.InsideEnv) != "":
+		return runner.Report(usage("%w", tool.ErrNested))
+	case len(args) > 0 && others[args[0]] != nil:
 		return others[args[0]](args)
 	}
-	return runner.Program{}.Run(args)
+	// The runner's own codes have no place in the agent's list.
+	switch code := Program().Run(args); code {
+	case schema.ExitUsage, schema.ExitNotFound:
+		return schema.ExitAgentUsage
+	case schema.ExitIO:
+		return schema.ExitAgentError
+	default:
+		return code
+	}
+}
+
+// Program returns the verbs -p and agent.
+func Program() runner.Program {
+	return runner.Program{Commands: []*cli.Command{onceCommand(), agentCommand()}, Before: func(c *runner.Call) error {
+		if err := session.Sweep(); err != nil {
+			c.Notice("%v", err)
+		}
+		return nil
+	}}
+}
+
+func usage(format string, args ...any) *schema.Error {
+	return schema.Errorf(schema.ExitAgentUsage, format, args...)
+}
+
+// untilSignal returns a context that a signal to stop cancels. Until stop is called, no
+// such signal, nor a closed pipe, can end the process before it has saved its work.
+func untilSignal(c *runner.Call) (ctx context.Context, stop context.CancelFunc) {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	signals := []os.Signal{syscall.SIGINT, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(c.Context, signals...)
+}
+
+// withSession opens a session as the flags say, and closes it after use.
+func withSession(c *runner.Call, use func(context.Context, *session.Session) error) error {
+	options, err := sessionOptions(c)
+	if err != nil {
+		return err
+	}
+	ctx, stop := untilSignal(c)
+	defer stop()
+	s, err := session.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err := s.Close(); err != nil {
+			c.Notice("%v", err)
+		}
+	}()
+	return use(ctx, s)
 }

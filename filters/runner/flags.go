@@ -68,6 +68,8 @@ func (l *commandLine) canonical() []string {
 		return append(l.names(), "--help")
 	case l.command().SkipFlagParsing:
 		return slices.Concat(l.names(), l.flags, l.operands)
+	case strings.HasPrefix(l.command().Name, "-"): // as -p, which would pass for a flag
+		return slices.Concat(l.names()[:1], []string{"--"}, l.names()[1:], l.flags)
 	}
 	// The operands reach the verb directly, or one could be taken for a sub-verb.
 	return append(l.names(), l.flags...)

@@ -24,6 +24,7 @@ const (
 	AgentParallelCalls = 4
 	AgentCallTimeout   = 30 * time.Minute
 	AgentCallGrace     = 3 * time.Second // between SIGTERM and SIGKILL
+	AgentLockWait      = 3 * time.Second // for a session that another process has
 	AgentResultBytes   = 96 << 10        // of one call's output; above the caps of the verbs themselves
 	AgentContextBytes  = 256 << 10       // of what is piped to -p
 )

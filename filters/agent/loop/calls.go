@@ -50,13 +50,21 @@ func (r *run) answer(ctx context.Context, blocks []messages.Block, reply *messag
 		call := r.prepare(block, reply)
 		if !call.ReadOnly {
 			_ = group.Wait()
-			results[i] = r.call(ctx, block, call)
+		}
+		if ctx.Err() != nil {
+			results[i] = Result{"not run: the agent was interrupted", NotRun}
 			continue
 		}
+		r.emit(&schema.ToolStart{
+			Type: schema.TypeToolStart, CallID: block.Get("id"), Name: block.Get("name"), Input: block["input"], Summary: OneLine(call.Summary, 160),
+		})
 		group.Go(func() error {
-			results[i] = r.call(ctx, block, call)
+			results[i] = r.call(ctx, block.Get("id"), call)
 			return nil
 		})
+		if !call.ReadOnly {
+			_ = group.Wait()
+		}
 	}
 	_ = group.Wait()
 
@@ -100,12 +108,8 @@ func (r *run) prepare(block messages.Block, reply *messages.Reply) Call {
 	}
 }
 
-func (r *run) call(ctx context.Context, block messages.Block, call Call) Result {
-	if ctx.Err() != nil {
-		return Result{"not run: the agent was interrupted", NotRun}
-	}
-	id, start := block.Get("id"), time.Now()
-	r.emit(&schema.ToolStart{Type: schema.TypeToolStart, CallID: id, Name: block.Get("name"), Input: block["input"], Summary: OneLine(call.Summary, 160)})
+func (r *run) call(ctx context.Context, id string, call Call) Result {
+	start := time.Now()
 	result := call.Run(ctx)
 	// One result may take about a third of a small window.
 	output := Clip(r.Client.Redact(strings.ToValidUTF8(result.Output, "\uFFFD")), min(limits.AgentResultBytes, r.window()))

@@ -9,11 +9,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"greppy/filters/agent/loop"
 	"greppy/filters/agent/messages"
 	"greppy/filters/runner"
 	"greppy/schema"
+	"greppy/schema/limits"
 )
 
 // InsideEnv is set for everything that an agent runs, and makes -p, agent and trial refuse
@@ -35,7 +37,7 @@ type greppy struct {
 }
 
 // Greppy returns the tool that runs the real binary at that path. Its commands find the
-// same binary on PATH, and wait for the index, which saves the model a turn.
+// same binary on PATH.
 func Greppy(binary string, place Place) loop.Tool {
 	path := filepath.Dir(binary)
 	for _, entry := range place.Env {
@@ -43,7 +45,7 @@ func Greppy(binary string, place Place) loop.Tool {
 			path = filepath.Dir(binary) + string(os.PathListSeparator) + rest
 		}
 	}
-	place.Env = append(slices.Clip(place.Env), "PATH="+path, InsideEnv+"=1", "GREPPY_WAIT=1")
+	place.Env = append(slices.Clip(place.Env), "PATH="+path, InsideEnv+"=1")
 	return &greppy{binary, place}
 }
 
@@ -76,9 +78,7 @@ func (g *greppy) Prepare(raw json.RawMessage) (loop.Call, error) {
 	verb := input.Verb()
 	call := loop.Call{
 		Summary: strings.Join(words, " "), ReadOnly: slices.Contains(readers, verb),
-		Run: func(ctx context.Context) loop.Result {
-			return g.place.Run(ctx, input.Stdin, append([]string{g.binary}, input.Args...)...)
-		},
+		Run: func(ctx context.Context) loop.Result { return g.run(ctx, input) },
 	}
 	switch {
 	case verb == "-p" || verb == "agent" || verb == "trial":
@@ -87,6 +87,17 @@ func (g *greppy) Prepare(raw json.RawMessage) (loop.Call, error) {
 		err = errors.New("give each word as a string of its own in args")
 	}
 	return call, err
+}
+
+// run sits out the first build of the index, which saves the model a turn. It does not
+// pass --wait, with which a search would also wait for every embedding.
+func (g *greppy) run(ctx context.Context, input Input) loop.Result {
+	for start := time.Now(); ; time.Sleep(250 * time.Millisecond) {
+		result := g.place.Run(ctx, input.Stdin, append([]string{g.binary}, input.Args...)...)
+		if result.Code != schema.ExitPreparing || input.Verb() == "bash-smart" || time.Since(start) > limits.AgentCallTimeout {
+			return result
+		}
+	}
 }
 
 // Verb is the first word that is not a shared flag.

@@ -1,0 +1,142 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"greppy/filters/agent/transcript"
+	"greppy/filters/agent/workspace"
+	"greppy/index/home"
+	"greppy/schema"
+)
+
+// workDir holds a workspace, ID, and a lock, ID.lock, for each open session. A workspace
+// whose lock is free has lost its process.
+func workDir() (string, error) {
+	dir, err := home.State.Dir("agent", "work")
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+func tryLock(dir string) (*home.Held, error) { return home.TryLock(dir + ".lock") }
+
+func release(lock *home.Held, dir string) {
+	_ = os.Remove(dir + ".lock")
+	lock.Unlock()
+}
+
+// Sweep saves the work of the sessions that were killed, and removes their worktrees.
+func Sweep() error {
+	parent, err := workDir()
+	if err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(parent)
+	for _, entry := range entries {
+		if dir := filepath.Join(parent, entry.Name()); entry.IsDir() {
+			if lock, busy := tryLock(dir); busy == nil {
+				err = errors.Join(err, salvage(dir))
+				release(lock, dir)
+			}
+		}
+	}
+	return err
+}
+
+func salvage(dir string) error {
+	work, err := workspace.Load(dir)
+	if err != nil {
+		return err
+	}
+	task := ""
+	if past, err := transcript.Read(work.ID); err == nil {
+		task = past.Session.Task
+	}
+	return finish(work, task)
+}
+
+// finish removes a workspace, unless it has work that cannot be saved.
+func finish(work *workspace.Workspace, task string) error {
+	work.Quiet()
+	gone := func(path string) bool {
+		_, err := os.Stat(path)
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	if work.Ready && !gone(work.Tree) {
+		if _, _, err := work.Save(message(task, workspace.Unfinished)); err != nil {
+			if gone(work.Checkout.GitDir) {
+				err = fmt.Errorf("%s is gone", work.Checkout.Root)
+			}
+			return fmt.Errorf("cannot save the work of session %s, which stays in %s until you remove it: %w", work.ID, work.Tree, err)
+		}
+	}
+	return work.Remove()
+}
+
+func idsOf(root string) ([]string, error) {
+	ids, err := transcript.IDs()
+	return slices.DeleteFunc(ids, func(id string) bool { return root != "" && transcript.Root(id) != root }), err
+}
+
+// List describes the sessions of a checkout, or all with no root, the latest first. One
+// that cannot be read is an error, and the others are still returned.
+func List(root string) ([]*schema.AgentSession, error) {
+	ids, err := idsOf(root)
+	var list []*schema.AgentSession
+	for _, id := range ids {
+		stored, failure := Read(id)
+		if err = errors.Join(err, failure); failure == nil {
+			list = append(list, &stored.Session)
+		}
+	}
+	return list, err
+}
+
+// Read returns a transcript, with what only a live process or the repository can tell.
+func Read(id string) (*transcript.Transcript, error) {
+	stored, err := transcript.Read(id)
+	if err != nil {
+		return nil, err
+	}
+	info := &stored.Session
+	switch work := live(id); {
+	case work != nil:
+		if info.Worktree = work.Tree; info.Status != schema.AgentRunning {
+			info.Status = schema.AgentIdle
+		}
+		if _, err := os.Lstat(work.Socket()); err == nil {
+			info.Socket = work.Socket()
+		}
+	case info.Status == schema.AgentRunning:
+		info.Status = schema.AgentInterrupted
+		if checkout, err := workspace.Find(info.Root); err == nil {
+			proposal, _ := checkout.Proposal(workspace.RefPrefix + id)
+			info.ProposalRef = proposal.Ref
+		}
+	}
+	return stored, nil
+}
+
+// live returns the workspace of a session that a process has open, or nil.
+func live(id string) *workspace.Workspace {
+	parent, err := workDir()
+	if err != nil {
+		return nil
+	}
+	dir := filepath.Join(parent, id)
+	work, err := workspace.Load(dir)
+	if err != nil || !work.Ready {
+		return nil
+	}
+	if lock, err := tryLock(dir); err == nil {
+		release(lock, dir)
+		return nil
+	}
+	return work
+}

@@ -1,0 +1,178 @@
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"greppy/filters/agent/tool"
+	"greppy/index/home"
+)
+
+// shortTempDir makes a private directory with room in its path for a socket.
+func shortTempDir() (string, error) {
+	const prefix, longest = "greppy-agent-", 24
+	parent := os.TempDir()
+	if len(parent) > longest {
+		parent = "/tmp"
+	}
+	dir, err := os.MkdirTemp(parent, prefix)
+	if err != nil {
+		if dir, err = os.MkdirTemp("", prefix); err != nil {
+			return "", err
+		}
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+func (w *Workspace) store() string  { return filepath.Join(w.Scratch, "store") }
+func (w *Workspace) temp() string   { return filepath.Join(w.Scratch, "tmp") }
+func (w *Workspace) marker() string { return "GREPPY_AGENT_SCRATCH=" + w.Scratch }
+
+// Socket is where the session listens, if it is served.
+func (w *Workspace) Socket() string { return filepath.Join(w.Scratch, "control.sock") }
+
+// seedStore gives the agent a store of its own, and with it a browser of its own, that
+// starts with a copy of the checkout's index. The index goes by content, so it then
+// parses and embeds only what differs.
+func (w *Workspace) seedStore() error {
+	models, err := home.Cache.Dir("models")
+	cache := home.Cache.In(w.store())
+	if err := errors.Join(err, os.Mkdir(w.temp(), 0o700), os.MkdirAll(cache, 0o700), os.Symlink(models, filepath.Join(cache, "models"))); err != nil {
+		return err
+	}
+	from, ok := home.Cache.Existing(w.Checkout.Root)
+	if !ok {
+		return nil
+	}
+	to := home.Cache.ForRootIn(w.store(), w.Tree)
+	return fs.WalkDir(os.DirFS(from), ".", func(path string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.Type().IsRegular() && home.Portable(entry.Name()) {
+			_ = copyFile(filepath.Join(from, path), filepath.Join(to, path)) // what is missing is rebuilt
+		}
+		return nil
+	})
+}
+
+// Writable lists what the agent's commands need to write, apart from build caches.
+func (w *Workspace) Writable() []string {
+	return []string{w.Tree, w.store(), w.temp(), filepath.Join(home.Cache.In(w.store()), "models")}
+}
+
+// Environ is the environment of the agent's commands.
+func (w *Workspace) Environ() []string {
+	env := append(tool.Environ(), w.marker(), home.StoreEnv+"="+w.store(), "TMPDIR="+w.temp(), "GREPPY_WEB_SESSION=agent-"+w.ID,
+		// These keep a test run from leaving files in the commit, and git from waiting for an answer.
+		"PYTHONDONTWRITEBYTECODE=1", "GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true")
+	if paths := w.editable(); len(paths) > 0 {
+		paths = append(paths, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
+		env = append(env, "PYTHONPATH="+strings.Join(paths, string(os.PathListSeparator)))
+	}
+	if slices.ContainsFunc([]string{"pom.xml", "build.gradle", "build.gradle.kts"}, func(name string) bool { return exists(filepath.Join(w.Tree, name)) }) {
+		// Java pays no heed to TMPDIR.
+		env = append(env, "JAVA_TOOL_OPTIONS="+strings.TrimSpace(os.Getenv("JAVA_TOOL_OPTIONS")+" -Djava.io.tmpdir="+w.temp()))
+	}
+	return env
+}
+
+// editable returns the copy's counterparts of the directories that `pip install -e` has
+// put on Python's path. Without them, the agent would test the user's code and not its own.
+func (w *Workspace) editable() (paths []string) {
+	environments := []string{os.Getenv("VIRTUAL_ENV")}
+	for _, dir := range w.Linked {
+		environments = append(environments, filepath.Join(w.Checkout.Root, dir))
+	}
+	for _, environment := range environments {
+		files, _ := fs.Glob(os.DirFS(environment), "lib/python*/site-packages/*.pth")
+		for _, file := range files {
+			content, _ := os.ReadFile(filepath.Join(environment, file))
+			for line := range strings.Lines(string(content)) {
+				if rest, err := filepath.Rel(w.Checkout.Root, strings.TrimSpace(line)); err == nil && filepath.IsLocal(rest) {
+					paths = append(paths, filepath.Join(w.Tree, rest))
+				}
+			}
+		}
+	}
+	return paths
+}
+
+// dependencies lists the ignored directories that hold installed packages.
+func (c *Checkout) dependencies() ([]string, error) {
+	ignored, err := git{dir: c.Root}.list("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	var dirs []string
+	for _, path := range ignored {
+		// An environment that ignores itself is listed by its files.
+		path = strings.TrimSuffix(strings.TrimSuffix(path, "/pyvenv.cfg"), "/")
+		known := slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", "bower_components", "Pods", "deps"}, filepath.Base(path))
+		if info, err := os.Stat(filepath.Join(c.Root, path)); err == nil && info.IsDir() && (known || exists(filepath.Join(c.Root, path, "pyvenv.cfg"))) {
+			dirs = append(dirs, path)
+		}
+	}
+	return dirs, err
+}
+
+// link shows the checkout's dependencies and submodules in the copy.
+func (w *Workspace) link(dirs []string) error {
+	entries, err := w.git().list("ls-files", "-z", "--stage")
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if details, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(details, "160000 ") {
+			dirs = append(dirs, path)
+		}
+	}
+	for _, dir := range dirs {
+		to := filepath.Join(w.Tree, dir)
+		if taken, err := os.ReadDir(to); len(taken) > 0 || err != nil && exists(to) {
+			continue
+		}
+		w.Linked = append(w.Linked, dir)
+		if err := mirror(filepath.Join(w.Checkout.Root, dir), to); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mirror makes a real directory of links, so that tools can keep their caches in it. A
+// link is copied as it is: one to a package of the same repository then leads to the copy's.
+func mirror(from, to string) error {
+	if err := os.MkdirAll(to, 0o755); err != nil {
+		return err
+	}
+	entries, _ := os.ReadDir(from) // a submodule need not be checked out
+	for _, entry := range entries {
+		name := entry.Name()
+		source, target := filepath.Join(from, name), filepath.Join(to, name)
+		var err error
+		switch text, _ := os.Readlink(source); {
+		case slices.Contains([]string{".git", ".gitignore", ".cache", ".tmp", ".vite", ".vite-temp", ".vitest"}, name):
+		case entry.IsDir() && name[0] == '@':
+			err = mirror(source, target)
+		case text != "" && os.Symlink(text, target) == nil && leadsSomewhere(target, text):
+		default:
+			_ = os.Remove(target)
+			err = os.Symlink(source, target)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// leadsSomewhere reports whether a copied link can stay. One that climbs out of the
+// repository finds nothing from the copy; one to a neighbour will, once all are made.
+func leadsSomewhere(target, text string) bool {
+	_, err := os.Stat(target)
+	return err == nil || filepath.IsLocal(text)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
