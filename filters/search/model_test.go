@@ -127,12 +127,12 @@ func TestTheModelsLife(t *testing.T) {
 	step("cut off", func(t *testing.T) {
 		h.misbehave(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", "1000")
-			w.Write(make([]byte, 500))
+			_, _ = w.Write(make([]byte, 500))
 		})
 		expect(t, r.Run("search", "send mail", "--wait"), 0, "send_mail", "model.safetensors: cut off after 500 of")
 	})
 	step("wrong checksum", func(t *testing.T) {
-		h.misbehave(func(w http.ResponseWriter, _ *http.Request) { w.Write([]byte("other bytes")) })
+		h.misbehave(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("other bytes")) })
 		expect(t, r.Run("index"), 73, "meaning  absent", "model.safetensors: wrong checksum")
 	})
 	step("first use", func(t *testing.T) {

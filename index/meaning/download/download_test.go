@@ -29,11 +29,11 @@ func TestFetch(t *testing.T) {
 		return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(code) }
 	}
 	send := func(body []byte) http.HandlerFunc {
-		return func(w http.ResponseWriter, _ *http.Request) { w.Write(body) }
+		return func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(body) }
 	}
 	cutOff := func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Length", fmt.Sprint(len(content)))
-		w.Write(content[:4000])
+		_, _ = w.Write(content[:4000])
 	}
 	resume := func(w http.ResponseWriter, r *http.Request) {
 		if got := r.Header.Get("Range"); got != "bytes=4000-" {

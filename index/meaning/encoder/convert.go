@@ -76,7 +76,7 @@ func readConfig(folder string) (config, error) {
 	switch {
 	case !c.roberta() && (c.ModelType != "bert" || !c.LowerCase) || c.Activation != "gelu" || c.PositionType != "absolute":
 		return c, errors.New("not a RoBERTa or uncased BERT model with GELU and absolute positions")
-	case min(c.Hidden, c.Inner, uint16(c.Heads), uint16(c.Types)) == 0 || int(c.Positions) < c.firstPosition()+2 ||
+	case min(c.Hidden, c.Inner, uint16(c.Heads), uint16(c.Types)) == 0 || c.Words <= 0 || int(c.Positions) < c.firstPosition()+2 ||
 		c.Hidden%kernel.Span != 0 || c.Inner%kernel.Span != 0 || c.Hidden%(uint16(c.Heads)*kernel.Lanes) != 0:
 		return c, fmt.Errorf("the layers' widths must be multiples of %d, and the heads' of %d", kernel.Span, kernel.Lanes)
 	}
