@@ -9,7 +9,7 @@ import (
 // The types of the records that brief, impact and where-am-i print.
 const (
 	TypeBrief    = "brief"
-	TypeRemoved = "removed"
+	TypeRemoved  = "removed"
 	TypeLanguage = "language"
 	TypeModule   = "module"
 	TypeEntry    = "entry"
