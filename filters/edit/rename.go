@@ -116,10 +116,11 @@ func (e *editor) listLeftovers(symbol graph.Symbol, plan *rename.Plan) error {
 		}
 	}
 	for _, line := range text.Word(snapshot.Root(), snapshot.Tree(), files, old) {
-		id, source := facts.FileID(line.File), string(line.Text)
+		id, source := facts.FileID(line.File), line.Text
 		sighting, blind := unseen[line.File]
 		quoted := strings.Contains(source, `"`+old+`"`) || strings.Contains(source, `'`+old+`'`)
-		changed := slices.ContainsFunc(plan.Splices[id], func(s splice.Splice) bool { return int(line.Offset) <= s.Start && s.Start < int(line.Offset)+len(source) })
+		start := int(line.Offset)
+		changed := slices.ContainsFunc(plan.Splices[id], func(s splice.Splice) bool { return start <= s.Start && s.Start < start+len(source) })
 		if !changed && (blind && (sighting.Why != graph.Unparsed || inGap(snapshot.Facts(id), line.Number)) || quoted && isReflective(symbol)) {
 			add(id, line.Number, source)
 		}

@@ -23,7 +23,8 @@ func edit(t *testing.T, path, text, command, code string) string {
 		t.Errorf("%s: %d definitions in %q", command, len(defs), text)
 		return ""
 	}
-	splices, err := make([]splice.Splice, 1), error(nil)
+	var err error
+	splices := make([]splice.Splice, 1)
 	switch words[0] {
 	case "replace":
 		splices[0], err = f.Replace(defs[0], code)

@@ -82,7 +82,9 @@ func (r *renamer) checkLibraries() error {
 
 func (r *renamer) servesLibrary(method facts.Sym) bool {
 	d, content := r.def(method), r.texts[method.File].content
-	marks := func(code string) bool { return strings.Contains(code, "@Override") || strings.Contains(code, "@override") }
+	marks := func(code string) bool {
+		return strings.Contains(code, "@Override") || strings.Contains(code, "@override")
+	}
 	switch {
 	case marks(content[max(d.Start, min(d.DocEnd, d.Decl)):d.NameAt]):
 		return len(r.resolver.Overridden(method)) == 0
