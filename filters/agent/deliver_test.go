@@ -148,6 +148,10 @@ func TestApplyIsWholeOrNothing(t *testing.T) {
 	p.exits(4, "agent", "apply", ref)
 	equal(t, p.sh("cat a.txt; rm a.txt; git status --short"), "precious")
 
+	p.sh("rm .git/info/exclude; mkdir a.txt; echo precious > a.txt/mine")
+	p.exits(4, "agent", "apply", ref)
+	equal(t, p.sh("cat a.txt/mine; rm -r a.txt; git status --short"), "precious")
+
 	if os.Geteuid() != 0 { // nothing is read-only to root
 		before := p.state()
 		p.sh("chmod a-w locked")

@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"greppy/schema"
 )
@@ -96,67 +93,4 @@ func (c *Checkout) restore(before map[string]file) (err error) {
 		}
 	}
 	return err
-}
-
-// A version is one side of a file that both sides changed.
-type version struct{ mode, object string }
-
-// merge returns the tree that has both the proposal's change and the checkout's own.
-func (c *Checkout) merge(p Proposal, current string) (string, error) {
-	dir, err := os.MkdirTemp("", "greppy-merge-")
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(dir)
-	g := c.over(dir, filepath.Join(dir, "index"))
-	if err := g.do("read-tree", "-m", "-i", "--aggressive", p.Base, current, p.Commit); err != nil {
-		return "", err
-	}
-	entries, err := g.list("ls-files", "-z", "--unmerged")
-	if err != nil {
-		return "", err
-	}
-	unmerged := map[string][3]version{} // base, the checkout's, the agent's
-	for _, entry := range entries {
-		details, path, _ := strings.Cut(entry, "\t")
-		fields, versions := strings.Fields(details), unmerged[path]
-		versions[fields[2][0]-'1'] = version{fields[0], fields[1]}
-		unmerged[path] = versions
-	}
-	var conflicts, settled []string
-	for _, path := range slices.Sorted(maps.Keys(unmerged)) {
-		if merged, ok := mergeFile(g, unmerged[path]); ok {
-			settled = append(settled, merged.mode+" "+merged.object+"\t"+path+"\x00")
-		} else {
-			conflicts = append(conflicts, schema.DisplayPath(path))
-		}
-	}
-	if len(conflicts) > 0 {
-		return "", conflict(p, "the checkout has conflicting changes in %.500s", strings.Join(conflicts, ", "))
-	}
-	if err := g.with(strings.Join(settled, "")).do("update-index", "-z", "--index-info"); err != nil {
-		return "", err
-	}
-	return g.line("write-tree")
-}
-
-func mergeFile(g git, versions [3]version) (merged version, ok bool) {
-	names := [3]string{"base", "ours", "theirs"}
-	for i, v := range versions {
-		if !strings.HasPrefix(v.mode, "100") {
-			return merged, false
-		}
-		content, err := g.run("cat-file", "blob", v.object)
-		if err != nil || os.WriteFile(filepath.Join(g.dir, names[i]), []byte(content), 0o600) != nil {
-			return merged, false
-		}
-	}
-	if merged.mode = versions[1].mode; merged.mode == versions[0].mode {
-		merged.mode = versions[2].mode
-	}
-	content, err := g.run("merge-file", "--stdout", "ours", "base", "theirs")
-	if err == nil {
-		merged.object, err = g.with(content).line("hash-object", "-w", "--stdin")
-	}
-	return merged, err == nil
 }
