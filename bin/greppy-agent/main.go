@@ -6,8 +6,9 @@ import (
 	"os"
 
 	"greppy/filters/agent"
+	"greppy/filters/trial"
 )
 
 func main() {
-	os.Exit(agent.Main(os.Args[1:], agent.Others{}))
+	os.Exit(agent.Main(os.Args[1:], agent.Others{"trial": trial.Main}))
 }

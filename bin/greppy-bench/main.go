@@ -11,14 +11,17 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"greppy/bin/greppy-bench/coding"
+	"greppy/bin/greppy-bench/nav"
 	"greppy/bin/greppy-bench/speed"
+	"greppy/bin/greppy-bench/study"
 )
 
 func main() {
 	program := &cli.Command{
 		Name:           "greppy-bench",
 		Usage:          "measure greppy beside its peers",
-		Commands:       []*cli.Command{speed.Command()},
+		Commands:       []*cli.Command{speed.Command(), nav.Command(), coding.Command(), study.ReportCommand()},
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -16,6 +16,9 @@ import (
 // Main runs a whole command line, the program's name included, and returns the exit
 // code. A call for grep or for a helper binary never builds the command tree.
 func Main(argv []string) int {
+	if inBaseline() {
+		return exitUnavailable
+	}
 	if grep.Linked(argv[0]) {
 		return grep.Run(argv[0], argv[1:])
 	}
