@@ -13,6 +13,26 @@ func rulesFor(language string) *rules {
 		return &rustRules
 	case "javascript", "typescript":
 		return &scriptRules
+	case "c", "cpp":
+		return &cRules
+	case "csharp":
+		return &csharpRules
+	case "kotlin":
+		return &kotlinRules
+	case "scala":
+		return &scalaRules
+	case "swift":
+		return &swiftRules
+	case "php":
+		return &phpRules
+	case "ruby":
+		return &rubyRules
+	case "elixir":
+		return &elixirRules
+	case "bash":
+		return &bashRules
+	case "lua":
+		return &luaRules
 	}
 	return &plainRules
 }

@@ -1,0 +1,16 @@
+package facts
+
+// Spellings that the table-driven extractors and their rules agree on.
+const (
+	// Include names an Import whose module is the path of a file that is taken in as text.
+	Include = "#include"
+	// Everywhere names a hidden variable whose members are imported into all the files of a project.
+	Everywhere = "global *"
+	// Partial is the Twin of a type that may have further declarations.
+	Partial = "partial"
+	// Companion is the Twin of a singleton object, which may share its name with a type.
+	Companion = "object"
+)
+
+// SetLanguage is for a file whose content, and not its name, tells its language.
+func (b *Builder) SetLanguage(language string) { b.language = language }

@@ -1,0 +1,31 @@
+package graph
+
+import (
+	"slices"
+
+	"greppy/index/facts"
+	"greppy/index/lang"
+)
+
+// InOutline reports whether the symbol is a heading, a key or a schema object of a file that is not program text.
+func (s Symbol) InOutline() bool { return lang.OutlineOnly(s.Path()) }
+
+// Principal drops the namesakes that only stand beside the real thing: what prose
+// and data define, if any code does, and a prototype whose definition is there too.
+func (g *Graph) Principal(symbols []Symbol) []Symbol {
+	if len(symbols) < 2 {
+		return symbols
+	}
+	if code := keep(symbols, func(s Symbol) bool { return !s.InOutline() }); len(code) > 0 {
+		symbols = code
+	}
+	if !slices.ContainsFunc(symbols, func(s Symbol) bool { return family(s.Language()) == "c" }) {
+		return symbols
+	}
+	syms := make([]facts.Sym, len(symbols))
+	for i, s := range symbols {
+		syms[i] = s.Sym
+	}
+	syms = g.resolver().Defined(syms)
+	return keep(symbols, func(s Symbol) bool { return slices.Contains(syms, s.Sym) })
+}

@@ -1,0 +1,41 @@
+package table
+
+import (
+	"strings"
+
+	"greppy/index/facts"
+	"greppy/index/lang/extract"
+	"greppy/index/syntax"
+)
+
+// Bash is Bash and the POSIX shell. Only functions are definitions.
+var Bash = &Dialect{grammar: syntax.Bash, comment: "#", table: func() forms {
+	return forms{
+		"function_definition": do(func(w *walker, n node) {
+			id := w.declare(facts.Function, n.Field("name"), n, n.Field("body"))
+			w.Defs[id].Flags |= facts.Variadic
+			w.inside(id, false, func() { w.except(n, n.Field("name")) })
+		}),
+		"command": do(bashCommand),
+	}
+}}
+
+func bashCommand(w *walker, n node) {
+	w.Simple(n)
+	command := at(n, "name/word")
+	w.Use(command, w.Lookup(command.Text(), facts.Any), extract.AsCall(facts.AnyArgs))
+	for c := range n.Children() {
+		switch {
+		case c.Role() != "argument":
+		case command.Text() == "source" || command.Text() == ".":
+			// What comes before the file's name is mostly a variable.
+			w.include(c.Text()[strings.LastIndexByte(c.Text(), '/')+1:], c)
+		case c.Is("word") && inWord(c.Text()[0]):
+			// An argument may name a function for another to run, as with trap.
+			w.Use(c, 0, extract.AsValue)
+		case command.Text() == "trap" && c.End()-c.Start() > 2:
+			w.words(c.Start()+1, c.End()-1)
+		}
+		w.value(c)
+	}
+}

@@ -1,0 +1,76 @@
+package table
+
+import (
+	"bytes"
+	"regexp"
+	"sync"
+
+	"greppy/index/lang/extract"
+	"greppy/index/syntax"
+)
+
+// No preprocessor runs, so a macro that stands for an attribute or a bracket breaks
+// the parse. Such macros are told by their capitals and their place, and blanked.
+
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+const (
+	macroName = `(?:_*[A-Z][A-Z0-9]*_[A-Z0-9_]*|[A-Z]{2,}(?:API|CALL)|CALLBACK|NTAPI|__[a-z_]+)`
+	macroUse  = macroName + `(?:\((?:[^()\n]|\([^()\n]*\))*\))?`
+)
+
+var (
+	cppSigns = lazily(`(?m)^\s*(?:namespace\b[\w\s:]*\{|template\s*<|class\s+\w+[^;\n]*[{;]|public:|using\s+\w+)|\bstd::|#include <[a-z_]+>`)
+	// `class EXPORT Name {` parses without an error, as a function.
+	exportedClass = lazily(`(?:class|struct) +((?:` + macroUse + ` +)+)\w+\s*(?:final\b|[:{])`)
+	attributes    = [...]func() *regexp.Regexp{
+		// Alone on a line, outside any list.
+		lazily(`(?m)^(` + macroName + `)[ \t]*\r?$`),
+		// Before a type and a name.
+		lazily(`(?m)(?:^|[>;{]|\b(?:static|inline|extern|friend|explicit|virtual|constexpr))[ \t]*((?:` + macroUse + `[ \t]+)+)(?:~|[A-Za-z_][\w:]*(?:[ \t*&]+[A-Za-z_(]|[*&]*\r?$|<))`),
+		// Between a type and a function's name.
+		lazily(`(?m)^[ \t]*(?:static |extern |typedef )?(?:[a-z]\w*_t|int|void|char|long|bool|[A-Z]\w+)[ *]+(` + macroName + `) +\w+\(`),
+		// After a declarator.
+		lazily(`(?m)(?:\)|\) const|\) override|\w_)\s+((?:` + macroUse + `\s*)+)(?:[;{=]|override)`),
+	}
+	conditional = lazily(`(?m)^[ \t]*(#[ \t]*(?:if|ifdef|ifndef|else|elif|endif)\b(?:.*\\\r?\n)*.*)`)
+	otherBranch = lazily(`(?ms)^[ \t]*(#[ \t]*(?:else|elif)\b[^#]{0,400})^[ \t]*#[ \t]*endif`)
+)
+
+func headerGrammar(text []byte) *syntax.Grammar {
+	if cppSigns().Match(text) {
+		return syntax.CPP
+	}
+	return syntax.CLang
+}
+
+func cParser(choose func(text []byte) *syntax.Grammar) func([]byte) (*syntax.Tree, []byte) {
+	return func(text []byte) (*syntax.Tree, []byte) {
+		grammar, input := choose(text), text
+		if grammar == syntax.CPP {
+			input = bytes.Clone(text)
+			extract.BlankGroups(exportedClass(), input)
+		}
+		return extract.ParseMasked(grammar, text, input, blankAttributes, blankConditionals)
+	}
+}
+
+func blankAttributes(text []byte) {
+	for _, pattern := range attributes {
+		extract.BlankGroups(pattern(), text)
+	}
+}
+
+// blankConditionals lets the branches of #if follow each other. Where they are
+// alternative halves of one construct, which leaves a brace open, only the first stays.
+func blankConditionals(text []byte) {
+	for _, match := range otherBranch().FindAllSubmatchIndex(text, -1) {
+		branch := text[match[2]:match[3]]
+		if bytes.Count(branch, []byte("{")) != bytes.Count(branch, []byte("}")) || bytes.Count(branch, []byte("(")) != bytes.Count(branch, []byte(")")) {
+			extract.Blank(branch)
+		}
+	}
+	extract.BlankGroups(conditional(), text)
+}

@@ -1,0 +1,232 @@
+// Package table extracts the facts of the languages that share one walker. Each
+// has a file with a table from its grammar's node types to forms: a name, a member,
+// a call, a class, a function. A node that is not in the table is only walked through.
+//
+// The walker knows a value's type where the source declares or constructs it. It
+// leaves all else unknown, arguments and type parameters too, which makes a guess of
+// whatever depends on them.
+package table
+
+import (
+	"strings"
+	"sync"
+
+	"greppy/index/facts"
+	"greppy/index/lang/extract"
+	"greppy/index/syntax"
+)
+
+// Dialect is one language.
+type Dialect struct {
+	grammar *syntax.Grammar
+	// comment starts a comment that runs to the end of its line.
+	comment string
+	// table keys may list several node types, with spaces between.
+	table func() forms
+	// parse, if set, replaces the plain parse, and also returns the masked text.
+	parse func(text []byte) (*syntax.Tree, []byte)
+
+	once  sync.Once
+	forms forms
+}
+
+type (
+	node  = syntax.Node
+	forms map[string]form
+	// A form walks one sort of node.
+	form func(w *walker, n node) term
+)
+
+// A term is a value. If it has a name, whoever uses the term records the
+// reference, since only they know whether it is called, read or used as a type.
+type term struct {
+	value facts.NodeID
+	name  node
+	args  []facts.NodeID // of a generic type
+}
+
+type walker struct {
+	*extract.Walker
+	dialect *Dialect
+	grammar *syntax.Grammar
+	input   []byte       // the text as it was parsed
+	space   facts.Space  // where names are looked up
+	self    facts.NodeID // the receiver
+	local   bool         // inside a function, where variables are no definitions
+	static  bool         // in a block whose members need no instance
+	depth   int
+}
+
+func (d *Dialect) tree(text []byte) (*syntax.Tree, []byte) {
+	if d.parse != nil {
+		return d.parse(text)
+	}
+	return d.grammar.Parse(text, text, 0), text
+}
+
+// Problems lists the syntax errors in text.
+func (d *Dialect) Problems(text []byte) []extract.Problem {
+	tree, _ := d.tree(text)
+	return extract.Problems(tree)
+}
+
+// Extract walks a file.
+func (d *Dialect) Extract(shared *extract.Walker) {
+	d.once.Do(func() {
+		d.forms = forms{}
+		for types, f := range d.table() {
+			for t := range strings.FieldsSeq(types) {
+				d.forms[t] = f
+			}
+		}
+	})
+	tree, input := d.tree(shared.Text)
+	w := &walker{Walker: shared, dialect: d, grammar: tree.Grammar(), input: input}
+	w.masked()
+	w.children(w.Root(tree))
+	w.Current = facts.NoDef
+}
+
+// masked records the names that a mask hid from the parser.
+func (w *walker) masked() {
+	for at := 0; at < len(w.Text); at++ {
+		if from := at; w.input[at] != w.Text[at] {
+			for at < len(w.Text) && w.input[at] != w.Text[at] {
+				at++
+			}
+			w.words(int32(from), int32(at))
+		}
+	}
+}
+
+// deepest bounds nesting. What lies deeper is recorded as unparsed.
+const deepest = 2000
+
+func (w *walker) term(n node) term {
+	if !n.Named() {
+		if n.Is("this", "base") {
+			return w.dialect.forms[n.Type()](w, n)
+		}
+		return term{}
+	}
+	if w.depth >= deepest {
+		w.Gap(n.Start(), n.End())
+		return term{}
+	}
+	w.depth++
+	defer func() { w.depth-- }()
+	if f := w.dialect.forms[n.Type()]; f != nil {
+		return f(w, n)
+	}
+	w.children(n)
+	return term{}
+}
+
+func (w *walker) termIn(space facts.Space, n node) term {
+	outer := w.space
+	w.space = space
+	t := w.term(n)
+	w.space = outer
+	return t
+}
+
+func (w *walker) record(t term, use facts.Use) facts.NodeID {
+	w.Use(t.name, t.value, use)
+	return t.value
+}
+
+// value walks an expression or a statement.
+func (w *walker) value(n node) facts.NodeID {
+	if w.space == facts.Types || strings.Contains(n.Type(), "type") {
+		return w.record(w.term(n), extract.AsType)
+	}
+	return w.record(w.term(n), extract.AsValue)
+}
+
+// typ is a value of the type that n spells.
+func (w *walker) typ(n node) facts.NodeID {
+	switch n.Text() {
+	case "Any", "Any?", "AnyRef", "AnyObject", "dynamic", "object", "mixed", "void", "var", "auto":
+		return 0
+	}
+	t := w.termIn(facts.Types, n)
+	return w.Instance(w.record(t, extract.AsType), t.args...)
+}
+
+func (w *walker) types(list node) (types []facts.NodeID) {
+	for c := range list.Children() {
+		types = append(types, w.typ(c))
+	}
+	return types
+}
+
+func (w *walker) children(n node) { w.except(n) }
+
+// except walks the children that the caller has not dealt with.
+func (w *walker) except(n node, done ...node) {
+next:
+	for c := range n.Children() {
+		for _, d := range done {
+			if c == d {
+				continue next
+			}
+		}
+		w.value(c)
+	}
+}
+
+// at finds a child by the first selector that matches: a field's name, a node type,
+// ^ for the first child or $ for the last. Spaces part alternatives, and / descends.
+func at(n node, selectors string) node {
+	for selector := range strings.FieldsSeq(selectors) {
+		c := n
+		for step := range strings.SplitSeq(selector, "/") {
+			switch step {
+			case "^":
+				c = c.First()
+			case "$":
+				c = c.Last()
+			default:
+				c = c.Field(step).Or(c.Child(step))
+			}
+		}
+		if c.Ok() {
+			return c
+		}
+	}
+	return node{}
+}
+
+func all(n node, types ...string) (found []node) {
+	for c := range n.Children() {
+		if len(types) == 0 || c.Is(types...) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// leaves lists the nodes of the given types at or below n.
+func leaves(n node, types ...string) (found []node) {
+	for stack := []node{n}; len(stack) > 0; {
+		n, stack = stack[len(stack)-1], stack[:len(stack)-1]
+		if n.Is(types...) {
+			found = append(found, n)
+			continue
+		}
+		children := all(n)
+		for i := range children {
+			stack = append(stack, children[len(children)-1-i])
+		}
+	}
+	return found
+}
+
+func texts(nodes []node) (parts []string) {
+	for _, n := range nodes {
+		parts = append(parts, n.Text())
+	}
+	return parts
+}
+
+func capitalised(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }

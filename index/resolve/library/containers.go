@@ -1,0 +1,14 @@
+package library
+
+// Containers is one model for the languages that have none of their own: what their
+// common sequences, maps and owning pointers hold.
+var Containers = define("", `
+array|Array|vector|deque|list|span|set|List|IList|IReadOnlyList|IEnumerable|ICollection|IReadOnlyCollection|HashSet|MutableList|ArrayList|Set|MutableSet|Iterable|Collection|Sequence<T>
+ $element []: T; front back(): T
+map|unordered_map|Dictionary|IDictionary|IReadOnlyDictionary|Map|MutableMap|HashMap<K,V>
+ []: V
+unique_ptr|shared_ptr|optional<T>
+ $unwrap: T; get value(): T
+Task|ValueTask<T>
+ $await Result: T
+`)
