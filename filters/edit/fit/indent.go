@@ -24,7 +24,7 @@ func (f File) newBlock(code string, start, end int) block {
 	code = strings.TrimRight(code, whitespace)
 	b := block{lines: diff.SplitLines(code)}
 	var literals [][2]int
-	if len(b.lines) > 1 && strings.ContainsAny(code, "\"'`") {
+	if len(b.lines) > 1 && slices.ContainsFunc(b.lines, mayLeaveStringOpen) {
 		if f.Facts.Language == "python" {
 			// Until it is fitted, its indentation would throw the parser.
 			start, literals = 0, lang.Strings(f.Path, []byte(code))
@@ -37,6 +37,12 @@ func (f File) newBlock(code string, start, end int) block {
 		b.fixed = append(b.fixed, i > 0 && inside || isBlank(b.lines[i]))
 	}
 	return b
+}
+
+// mayLeaveStringOpen spares most edits a parse of the whole file.
+func mayLeaveStringOpen(line string) bool {
+	return strings.Count(line, `"`)%2 == 1 || strings.HasSuffix(diff.Chomp(line), `\`) ||
+		slices.ContainsFunc([]string{"`", `"""`, "'''", `\"`, `'"`, `"'`, `#"`}, func(mark string) bool { return strings.Contains(line, mark) })
 }
 
 // indents lists the indentation of the lines after the first that may be moved.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"greppy/filters/edit/splice"
 	"greppy/index/facts"
@@ -17,17 +18,23 @@ func (f File) Replace(d *facts.Def, code string) (splice.Splice, error) {
 	}
 	text := f.newBlock(code[splice.Top(code):], fr.start, fr.end).at(fr.indent, f.unit(fr))
 	s := fr.absorb(text)
-	draft := f.with(s)
+	draft := sync.OnceValue(func() File { return f.with(s) })
 	for _, sibling := range f.Siblings(d) {
-		if now := draft.successor(sibling, s); now == nil || now.Name != sibling.Name {
+		if now := draft().successor(sibling, s); now == nil || now.Name != sibling.Name {
 			return s, fmt.Errorf("%s is declared together with %s, which NEW would remove", d.Name, sibling.Name)
 		}
 	}
-	// What code left of the definition is not in NEW, the doc comment cannot be above.
-	if s.Start == fr.start {
-		s.Text = f.keepHeading(d, draft, s)
+	// The usual cases need no parse: NEW opens as the definition does, with its heading or without.
+	decl := max(int(d.Decl), fr.start)
+	heading, opening := f.Text[fr.start:decl], f.Text[decl:max(decl, min(int(d.NameAt)+len(d.Name)+1, fr.end))]
+	switch {
+	case s.Start != fr.start, strings.HasPrefix(s.Text, heading+opening), heading == "":
+	case opening != "" && strings.HasPrefix(s.Text, opening):
+		s.Text = heading + s.Text
+	default:
+		s.Text = f.keepHeading(d, draft(), s)
 	}
-	if f.hasDocstring(d) {
+	if f.hasDocstring(d) && !strings.Contains(s.Text, f.Text[d.DocStart:d.DocEnd]) {
 		s.Text = f.keepDocstring(d, f.with(s), s)
 	}
 	return splice.New(f.Text, s.Start, s.End, s.Text), nil
