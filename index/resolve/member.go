@@ -123,7 +123,8 @@ func (b *binder) inType(r *rules, receiver *value, q query) found {
 		case owner == nil:
 			blind = true
 		case owner.is(instance) && !(i > 0 && b.isParam(owner)), owner.is(foreign):
-			borrowed = borrowed || !r.traits && (owner.is(foreign) || inLibrary(owner.sym)) || b.isParam(receiver) && owner.is(foreign)
+			// A library's trait says nothing of the methods that a macro may give our type.
+			borrowed = borrowed || (!r.traits || b.isParam(receiver)) && (owner.is(foreign) || inLibrary(owner.sym))
 			next = b.follow(b.own(r, owner, q.name), q.space, func(d *facts.Def) bool {
 				return (d.Kind != facts.Constructor || !r.overloads) && (d.Kind != facts.Field || !r.traits || q.space != facts.Values)
 			})
@@ -240,7 +241,7 @@ func (b *binder) missing(r *rules, receiver *value, q query, blind, borrowed boo
 			f.val = foreignNamed(q.name)
 		}
 	}
-	if r.traits && q.space != facts.Fields {
+	if r.traits && q.space != facts.Fields && q.space != facts.Types {
 		f.maybe = append(f.maybe, b.forLibraryTypes(r, receiver, q)...)
 	}
 	return f

@@ -111,7 +111,7 @@ func (b *binder) name(scope facts.Sym, name string, space facts.Space) found {
 			if f = b.inScope(s, q, lexical); !f.ok() && !f.open {
 				f = b.inWildcards(s, q, lexical)
 			}
-			if !f.ok() && d.Kind == facts.Module && r.sealedModules && space != facts.Macros {
+			if !f.ok() && !f.open && d.Kind == facts.Module && r.sealedModules && space != facts.Macros {
 				return b.beyondFile(r, q, false)
 			}
 		case r.implicitThis && d.Kind != facts.Variant:

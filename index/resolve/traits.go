@@ -17,7 +17,10 @@ func (b *binder) impls(typ *value) []facts.Sym {
 			if d.Kind != facts.Impl {
 				return
 			}
-			if target := b.selfOf(sym); target.is(tuple) && typ.name == "tuple" || target != nil && target.kind == typ.kind && target.key() == typ.key() {
+			is := func(target *value) bool {
+				return target.is(tuple) && typ.name == "tuple" || target != nil && target.kind == typ.kind && target.key() == typ.key()
+			}
+			if target := b.selfOf(sym); is(target) || target.is(union) && slices.ContainsFunc(target.args, is) {
 				impls = append(impls, sym)
 			}
 		})

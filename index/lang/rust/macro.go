@@ -74,7 +74,13 @@ func (w *walker) itemMacro(n syntax.Node) {
 			return id
 		})
 	}
+	first := len(w.Defs)
 	w.tokens(tokens, w.items)
+	for i := first; i < len(w.Defs) && strings.HasSuffix(n.Field("macro").Text(), "thread_local"); i++ {
+		if d := &w.Defs[i]; d.Kind == facts.Var {
+			d.Type = w.Builtin("LocalKey", d.Type)
+		}
+	}
 }
 
 func (w *walker) macro(n syntax.Node) facts.NodeID {
@@ -93,8 +99,10 @@ func (w *walker) macro(n syntax.Node) facts.NodeID {
 		return w.Builtin("Vec", first(values))
 	case "format":
 		return w.Builtin("String")
-	case "dbg":
+	case "dbg", "pin":
 		return first(values)
+	case "ready":
+		return w.Of(facts.OpAwait, first(values))
 	case "panic", "unreachable", "todo", "unimplemented":
 		return 0
 	}
@@ -230,7 +238,7 @@ func (w *walker) macroRules(n syntax.Node) {
 		}
 		if block := w.asBlock(body); block.Ok() {
 			w.inside(func() { w.items(block) })
-			w.unwraps(id, block.First())
+			w.unwraps(id, block)
 		} else {
 			w.scan(body, false)
 		}
@@ -240,8 +248,8 @@ func (w *walker) macroRules(n syntax.Node) {
 // unwraps notices a macro that is `?` spelled out, a match of its argument against
 // Ok or Some, so that types carry through it.
 func (w *walker) unwraps(id facts.DefID, body syntax.Node) {
-	if body.Is("expression_statement") {
-		body = body.First()
+	for body.Is("expression_statement", "block") {
+		body = body.Last()
 	}
 	arm := body.Field("body").First()
 	pattern := arm.Field("pattern").First()

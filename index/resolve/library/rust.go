@@ -4,7 +4,7 @@ package library
 // iterator's Item is its type argument.
 var Rust = define("rust", `
 Object
- clone to_owned borrow borrow_mut as_ref as_mut by_ref default(): Self; to_string(): String; into try_into(): ?
+ clone to_owned borrow borrow_mut as_ref as_mut by_ref default project project_ref(): Self; to_string(): String; into try_into(): ?
 Option<T>
  Some(T); None; $unwrap $element: T; unwrap expect unwrap_or unwrap_or_else unwrap_or_default unwrap_unchecked insert get_or_insert get_or_insert_with(): T
  as_ref as_mut as_deref as_deref_mut take replace cloned copied or or_else xor(): Self; filter inspect take_if((T)->_): Self; flatten(): T
@@ -14,12 +14,20 @@ Result|LockResult<T,E>
  Ok(T); Err(E); $unwrap $element: T; unwrap expect unwrap_or unwrap_or_default(): T; unwrap_or_else((E)->_): T; unwrap_err expect_err(): E; ok(): Option<T>; err(): Option<E>
  as_ref as_mut as_deref cloned copied(): Self; map((T)->U): Result<U,E>; map_err((E)->U): Result<T,U>; and_then((T)->U): U; or_else inspect_err context with_context((E)->_): Result<T,?>
  map_or map_or_else(U,(T)->U): U; is_ok_and((T)->_): bool; is_ok is_err(): bool; transpose(): ?
+Poll<T>
+ Ready(T); Pending; $unwrap: Self; map((T)->U): Poll<U>; is_ready is_pending(): bool; $await: T
+NonNull<T>
+ as_ref as_mut as_ptr read(): T; new(T): Option<NonNull<T>>; new_unchecked from(T): NonNull<T>; cast(): NonNull<U>
+MaybeUninit<T>
+ assume_init assume_init_ref assume_init_mut as_ptr as_mut_ptr(): T
+LocalKey<T>
+ with((T)->U): U; try_with((T)->U): Result<U,?>; get take(): T
 Box<T>
  $deref: T; new pin from(T): Box<T>; leak(Box<T>): T
 Rc<T>
  $deref: T; new from(T): Rc<T>; downgrade(Rc<T>): Weak<T>
 Arc<T>
- $deref: T; new from(T): Arc<T>; downgrade(Arc<T>): Weak<T>
+ $deref: T; new from(T): Arc<T>; downgrade(Arc<T>): Weak<T>; try_unwrap(Arc<T>): Result<T,?>; get_mut into_inner(Arc<T>): Option<T>; make_mut(Arc<T>): T
 Weak<T>
  upgrade(): Option<Arc<T>>
 Pin|ManuallyDrop<T>
