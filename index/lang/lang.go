@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"path"
+	"strings"
 
 	"greppy/index/facts"
 	"greppy/index/lang/extract"
@@ -20,7 +21,7 @@ type Language struct {
 }
 
 // For returns the language of the file at a slash-separated path, or nil.
-func For(file string) *Language { return byExtension(path.Ext(file)) }
+func For(file string) *Language { return byExtension(strings.ToLower(path.Ext(file))) }
 
 // Extract computes the facts of a file from its text as Decode returns it. A file
 // with syntax errors still yields what can be read of it.

@@ -65,6 +65,9 @@ func (b *binder) bindCall(file facts.FileID, callee facts.NodeID, args arguments
 	if len(f.hits) == 0 || !b.def(f.hits[0].sym).Kind.Callable() {
 		return f
 	}
+	if r.overloads && b.leftToLibrary(r, f.hits, args) {
+		return outside
+	}
 	if r.overloads || f.ambiguous {
 		hits, sure := b.choose(f.hits, args)
 		f.hits, f.ambiguous = hits, !sure

@@ -9,8 +9,9 @@ import (
 // Bounds on the work for one reference. Past them its receiver is unknown, which
 // makes it a guess.
 const (
-	deepest   = 400
-	mostSteps = 200_000
+	deepest         = 400
+	mostProjections = 6
+	mostSteps       = 50_000
 )
 
 // binder evaluates expressions and remembers the results. It serves one goroutine.
@@ -19,6 +20,7 @@ type binder struct {
 	files []*facts.File
 
 	depth, steps int
+	projections  int // how many associated types are being followed
 	// cut is the lowest depth at which the current evaluation met itself, or 0 if it
 	// ran out of room. What depends on such a cut is not kept, so that answers do
 	// not depend on the order of the questions.
@@ -27,16 +29,17 @@ type binder struct {
 	running [deepest + 1]int
 	serial  int
 
-	values     memo[nodeKey, *value]
-	lookups    memo[nodeKey, found]
-	names      memo[nameKey, found]
-	ownMembers memo[memberKey, []facts.Sym]
-	ancestries memo[typeKey, []*value]
-	parameters memo[facts.Sym, []facts.Sym]
-	modules    memo[nameKey, *value]
-	subtypesOf memo[facts.Sym, []facts.Sym]
-	implsOf    memo[typeKey, []facts.Sym]
-	fits       memo[[2]facts.Sym, bool]
+	values       memo[nodeKey, *value]
+	lookups      memo[nodeKey, found]
+	names        memo[nameKey, found]
+	ownMembers   memo[memberKey, []facts.Sym]
+	ancestries   memo[typeKey, []*value]
+	parameters   memo[facts.Sym, []facts.Sym]
+	modules      memo[nameKey, *value]
+	subtypesOf   memo[facts.Sym, []facts.Sym]
+	implsOf      memo[typeKey, []facts.Sym]
+	traitMembers memo[nameKey, []hit]
+	fits         memo[[2]facts.Sym, bool]
 }
 
 type nodeKey struct {
@@ -184,6 +187,8 @@ func (b *binder) namesakes(files []facts.FileID, r *rules, name string, visit fu
 }
 
 func inLibrary(sym facts.Sym) bool { return sym.File < 0 }
+
+func fromLibrary(v *value) bool { return v.is(foreign) || v.is(instance) && inLibrary(v.sym) }
 
 // holdsMembers reports whether definitions inside one of this kind are its members.
 func holdsMembers(k facts.Kind) bool {

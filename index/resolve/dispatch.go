@@ -33,9 +33,14 @@ func (b *binder) virtual(r *rules, sym facts.Sym) bool {
 		!d.Is(facts.Private) && !(d.Is(facts.Static) && r.overloads) && !inLibrary(sym)
 }
 
+// overridable reports whether a call of sym can run another method. A Go struct's cannot.
+func (b *binder) overridable(r *rules, sym facts.Sym) bool {
+	return b.virtual(r, sym) && (!r.embedding || b.def(sym).Owner == "")
+}
+
 // dispatches reports whether a use of the member h can end up in method.
 func (b *binder) dispatches(h hit, method facts.Sym) bool {
-	if h.receiver == nil || !b.overrides(method, h.sym) {
+	if h.receiver == nil || h.receiver.fixed || !b.overrides(method, h.sym) {
 		return false
 	}
 	// The receiver's own type may rule it out: a sibling class never runs this override.
@@ -52,9 +57,13 @@ func (b *binder) dispatches(h hit, method facts.Sym) bool {
 // overrides reports whether method stands in for base in some type.
 func (b *binder) overrides(method, base facts.Sym) bool {
 	r := b.rules(method.File)
-	if method == base || b.def(method).Name != b.def(base).Name || !b.virtual(r, method) || !b.virtual(r, base) || b.def(base).Owner != "" && r.embedding {
+	if method == base || b.def(method).Name != b.def(base).Name || !b.virtual(r, method) || !b.overridable(r, base) {
 		return false
 	}
+	return remember(b, &b.fits, [2]facts.Sym{method, base}, func() bool { return b.standsIn(r, method, base) })
+}
+
+func (b *binder) standsIn(r *rules, method, base facts.Sym) bool {
 	above := b.ownerOf(base)
 	if r.traits {
 		trait := b.traitOf(method)
@@ -241,7 +250,7 @@ func (r *Resolver) MayServeLibrary(method facts.Sym) bool {
 	defer r.release(b)
 	d, language := b.def(method), b.rules(method.File)
 	owner := b.ownerOf(method)
-	borrowed := func(v *value) bool { return v == nil || v.is(foreign) || v.is(instance) && inLibrary(v.sym) }
+	borrowed := func(v *value) bool { return v == nil || fromLibrary(v) }
 	switch {
 	case d.Kind != facts.Method || !b.virtual(language, method):
 		return false

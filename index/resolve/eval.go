@@ -41,7 +41,7 @@ func (b *binder) compute(file facts.FileID, id facts.NodeID) *value {
 	case facts.OpSelf:
 		return b.selfOf(facts.Sym{File: file, Def: facts.DefID(n.N)})
 	case facts.OpSuper:
-		return combine(all, b.evalList(file, b.def(facts.Sym{File: file, Def: facts.DefID(n.N)}).Supers))
+		return b.superOf(facts.Sym{File: file, Def: facts.DefID(n.N)})
 	case facts.OpInstance:
 		return b.instantiate(b.eval(file, n.A), b.evalList(file, n.B))
 	case facts.OpStatic:
@@ -114,6 +114,21 @@ func (b *binder) selfOf(sym facts.Sym) *value {
 		args = append(args, b.instanceOf(param))
 	}
 	return seal(value{kind: instance, sym: sym, args: args, self: true})
+}
+
+func (b *binder) superOf(class facts.Sym) *value {
+	supers := b.evalList(class.File, b.def(class).Supers)
+	if len(supers) == 0 {
+		return foreignValue
+	}
+	return combine(all, mapValues(supers, func(super *value) *value {
+		if super == nil {
+			return nil
+		}
+		fixed := *super
+		fixed.fixed = true
+		return &fixed
+	}))
 }
 
 // valueOf is what a name is worth as an expression.

@@ -155,9 +155,11 @@ func (b *binder) indexed(base *value, q query) *value {
 
 // reproject takes the associated type v from another base type.
 func (b *binder) reproject(v, base *value) *value {
-	if base == nil {
+	if base == nil || b.projections >= mostProjections {
 		return nil
 	}
+	b.projections++
+	defer func() { b.projections-- }()
 	f := b.member(base, query{from: v.sym.File, name: b.def(v.sym).Name, space: facts.Types})
 	if len(f.hits) == 0 {
 		return nil

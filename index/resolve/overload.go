@@ -36,6 +36,19 @@ func (b *binder) choose(hits []hit, args arguments) (chosen []hit, sure bool) {
 	return b.chooseByTypes(r, fitting, b.evalList(args.file, args.list))
 }
 
+// leftToLibrary reports whether a call fits none of the overloads that the
+// repository declares, in a type that may inherit others from a library.
+func (b *binder) leftToLibrary(r *rules, hits []hit, args arguments) bool {
+	receiver := hits[0].receiver
+	if !receiver.is(instance) || !slices.ContainsFunc(b.ancestry(r, receiver), fromLibrary) {
+		return false
+	}
+	values := b.evalList(args.file, args.list)
+	return !slices.ContainsFunc(hits, func(h hit) bool {
+		return inLibrary(h.sym) || accepts(b.callParams(h), len(values)) && b.candidate(r, h, values).worst != mismatch
+	})
+}
+
 type candidate struct {
 	hit     hit
 	params  []*value

@@ -75,12 +75,15 @@ func (b *binder) throughTraits(r *rules, receiver *value, q query) found {
 	}
 	for _, h := range b.traitsInReach(r, q) {
 		trait := b.parent(h.sym)
-		for id, d := range b.file(trait.File).Defs {
+		for id := range b.file(trait.File).Defs {
 			impl := facts.Sym{File: trait.File, Def: facts.DefID(id)}
+			d := b.def(impl)
 			if d.Kind != facts.Impl || d.Supers == 0 || !b.isParam(b.selfOf(impl)) {
 				continue
 			}
-			if implemented := b.evalList(impl.File, d.Supers)[0]; implemented.is(instance) && implemented.sym == trait {
+			// `impl<T: Trait> Trait for &T` only forwards, and gives the trait to no new type.
+			if implemented := b.evalList(impl.File, d.Supers)[0]; implemented.is(instance) && implemented.sym == trait &&
+				b.seenAs(b.selfOf(impl), implemented) == nil {
 				h.receiver, h.owner = receiver, receiver
 				if own := b.children(impl, q.name); own != nil {
 					h.sym = own[0]
@@ -102,10 +105,15 @@ func (b *binder) orForeign(f found) *value {
 }
 
 // traitsInReach lists the members with q's name of the traits that q's file names.
-func (b *binder) traitsInReach(r *rules, q query) (hits []hit) {
+func (b *binder) traitsInReach(r *rules, q query) []hit {
 	if q.from < 0 {
 		return nil
 	}
+	key := nameKey{facts.Sym{File: q.from}, q.name, q.space}
+	return slices.Clip(remember(b, &b.traitMembers, key, func() []hit { return b.findTraitMembers(r, q) }))
+}
+
+func (b *binder) findTraitMembers(r *rules, q query) (hits []hit) {
 	b.namesakes(b.defining(q.name), r, q.name, func(sym facts.Sym, d *facts.Def) {
 		if b.parentKind(sym) != facts.Trait || !admits(q.space, d) {
 			return
@@ -167,7 +175,7 @@ func (b *binder) forLibraryTypes(r *rules, receiver *value, q query) []hit {
 	hits := declared
 	b.namesakes(b.defining(q.name), r, q.name, func(sym facts.Sym, _ *facts.Def) {
 		trait, owner := b.traitOf(sym), b.ownerOf(sym)
-		if trait != nil && owner != nil && (owner.is(foreign) || owner.is(instance) && inLibrary(owner.sym)) &&
+		if trait != nil && fromLibrary(owner) &&
 			slices.ContainsFunc(declared, func(h hit) bool { return b.parent(h.sym) == trait.sym }) {
 			hits = append(hits, hit{sym: sym})
 		}

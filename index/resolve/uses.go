@@ -11,10 +11,8 @@ package resolve
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"greppy/index/facts"
 )
@@ -67,69 +65,6 @@ func (r *Resolver) release(b *binder) {
 	r.idle = append(r.idle, b)
 }
 
-// site is a reference with what it was bound to.
-type site struct {
-	file facts.FileID
-	ref  facts.Ref
-	found
-}
-
-// spelling is a name, within the directory that it is private to, if any.
-type spelling struct {
-	rules   *rules
-	name    string
-	private bool
-	dir     string
-	file    facts.FileID // if not negative, the one file that has the name
-}
-
-// filesPerTask keeps a directory's files mostly with one binder, which has its
-// package's answers at hand.
-const filesPerTask = 4
-
-// sites binds every reference with a spelling, on all cores.
-func (r *Resolver) sites(b *binder, s spelling) [][]site {
-	return once(&r.project, s, func() [][]site {
-		files := []facts.FileID{s.file}
-		if s.file < 0 {
-			if files = r.src.Mentioning(s.name); s.private {
-				files = r.in(files, s.dir)
-			}
-		}
-		sites := make([][]site, len(files))
-		var next atomic.Int64
-		work := func(b *binder) {
-			for {
-				to := int(next.Add(filesPerTask))
-				if to-filesPerTask >= len(files) {
-					return
-				}
-				for i := to - filesPerTask; i < min(to, len(files)); i++ {
-					if b.rules(files[i]) != s.rules {
-						continue
-					}
-					for ref := range b.file(files[i]).RefsNamed(s.name) {
-						if f := b.bind(files[i], &ref); len(f.hits) > 0 || len(f.maybe) > 0 || f.open {
-							sites[i] = append(sites[i], site{files[i], ref, f})
-						}
-					}
-				}
-			}
-		}
-		var helpers sync.WaitGroup
-		for range min(runtime.GOMAXPROCS(0), len(files)/(2*filesPerTask)) - 1 {
-			helpers.Go(func() {
-				helper := r.acquire()
-				defer r.release(helper)
-				work(helper)
-			})
-		}
-		work(b)
-		helpers.Wait()
-		return sites
-	})
-}
-
 func (b *binder) spellingOf(sym facts.Sym) spelling {
 	d := b.def(sym)
 	s := spelling{rules: b.rules(sym.File), name: d.Name, file: -1}
@@ -163,10 +98,11 @@ func ordered(uses []Use) []Use {
 
 // collect judges the sites that are spelled like sym, or like any alias of it.
 func (r *Resolver) collect(b *binder, sym facts.Sym, judge func(*site) (Certainty, bool)) (uses []Use) {
-	queue := []spelling{b.spellingOf(sym)}
+	d, queue := b.def(sym), []spelling{b.spellingOf(sym)}
+	importable := !queue[0].rules.embedding && (!b.isMember(sym) || d.Kind == facts.Variant)
 	scanned := map[facts.FileID]bool{}
 	findAliases := func(file facts.FileID) {
-		if !scanned[file] && !queue[0].rules.embedding && !b.isMember(sym) || !scanned[file] && b.def(sym).Kind == facts.Variant {
+		if importable && !scanned[file] {
 			scanned[file] = true
 			for _, alias := range b.aliases(file, sym) {
 				if !slices.Contains(queue, alias) {
@@ -177,18 +113,16 @@ func (r *Resolver) collect(b *binder, sym facts.Sym, judge func(*site) (Certaint
 	}
 	findAliases(sym.File)
 	for i := 0; i < len(queue); i++ {
-		for _, sites := range r.sites(b, queue[i]) {
-			for j := range sites {
-				s := &sites[j]
-				certainty, ok := judge(s)
-				if d := b.def(sym); !ok || i > 0 && certainty == Guess || s.file == sym.File && s.ref.Line == d.Line && s.ref.Col == d.Col {
-					continue
-				}
-				if uses = append(uses, Use{s.file, s.ref, certainty}); certainty == Exact && (s.ref.Relation == facts.AsImport || s.ref.Shorthand || s.file == sym.File) {
-					findAliases(s.file)
-				}
+		visit := func(s *site) {
+			certainty, ok := judge(s)
+			if !ok || i > 0 && certainty == Guess || s.file == sym.File && s.ref.Line == d.Line && s.ref.Col == d.Col {
+				return
+			}
+			if uses = append(uses, Use{s.file, s.ref, certainty}); certainty == Exact && s.ref.Relation != facts.AsCall {
+				findAliases(s.file)
 			}
 		}
+		r.sites(b, queue[i]).concerning(b, sym, visit)
 	}
 	return uses
 }
@@ -255,11 +189,9 @@ func (r *Resolver) constructions(b *binder, constructor facts.Sym) (uses []Use) 
 	for _, class := range classes {
 		uses = append(uses, r.collect(b, class, judge)...)
 	}
-	for _, sites := range r.sites(b, spelling{rules: b.rules(class.File), name: facts.Unspelled, file: -1}) {
-		for i := range sites {
-			if certainty, ok := judge(&sites[i]); ok {
-				uses = append(uses, Use{sites[i].file, sites[i].ref, certainty})
-			}
+	for _, s := range r.sites(b, spelling{rules: b.rules(class.File), name: facts.Unspelled, file: -1}).all {
+		if certainty, ok := judge(s); ok {
+			uses = append(uses, Use{s.file, s.ref, certainty})
 		}
 	}
 	return uses
@@ -278,17 +210,18 @@ func (b *binder) constructed(s *site) (hits []hit, sure bool) {
 
 // EmbeddedUses lists the selectors that name a Go type as an embedded field. They
 // are no uses of the type, but they must be renamed with it.
-func (r *Resolver) EmbeddedUses(typ facts.Sym) []Use {
+func (r *Resolver) EmbeddedUses(typ facts.Sym) (uses []Use) {
 	b := r.acquire()
 	defer r.release(b)
-	return ordered(r.collect(b, typ, func(s *site) (Certainty, bool) {
-		return Exact, slices.ContainsFunc(s.hits, func(h hit) bool {
-			d := b.def(h.sym)
-			if !d.Is(facts.Embedded) {
-				return false
-			}
-			name := b.file(h.sym.File).Node(d.Type).A
-			return slices.ContainsFunc(b.lookup(h.sym.File, name, facts.Any).hits, func(h hit) bool { return h.sym == typ })
-		})
-	}))
+	embeds := func(h hit) bool {
+		d := b.def(h.sym)
+		return d.Is(facts.Embedded) && slices.ContainsFunc(b.lookup(h.sym.File, b.file(h.sym.File).Node(d.Type).A, facts.Any).hits,
+			func(h hit) bool { return h.sym == typ })
+	}
+	for _, s := range r.sites(b, b.spellingOf(typ)).all {
+		if slices.ContainsFunc(s.hits, embeds) {
+			uses = append(uses, Use{s.file, s.ref, Exact})
+		}
+	}
+	return uses
 }

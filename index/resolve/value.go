@@ -27,6 +27,8 @@ type value struct {
 	kind kind
 	// self marks "the receiver's type", which a member access replaces with the real one.
 	self bool
+	// fixed marks `super`, whose methods are called without dispatch.
+	fixed bool
 	// generic says that substitution could change the value.
 	generic bool
 	sym     facts.Sym

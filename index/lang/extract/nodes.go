@@ -59,7 +59,7 @@ func Problems(tree *syntax.Tree) []Problem {
 
 // Root records the tree's unparsed regions, and returns its root.
 func (w *Walker) Root(tree *syntax.Tree) syntax.Node {
-	if !tree.Root().Ok() {
+	if tree = w.Salvage(tree); !tree.Root().Ok() {
 		w.Gap(0, int32(len(w.Text)))
 	}
 	for _, n := range tree.Errors() {
@@ -100,7 +100,7 @@ func (w *Walker) Declare(kind facts.Kind, name, whole, body syntax.Node) facts.D
 	if !name.Ok() {
 		d.NameAt = d.Start
 	}
-	if d.Name == "" || w.Current != facts.NoDef && w.Defs[w.Current].Kind == facts.Object && w.Defs[w.Current].Is(facts.Private) {
+	if d.Name == "" || kind == facts.Field && w.Current != facts.NoDef && w.Defs[w.Current].Kind == facts.Object && w.Defs[w.Current].Is(facts.Private) {
 		d.Flags |= facts.Hidden
 	}
 	w.attach(&d, whole)
@@ -142,7 +142,7 @@ func (w *Walker) startsLine(at int32) bool {
 	return len(before) == 0 || before[len(before)-1] == '\n' || string(before) == "\uFEFF"
 }
 
-// Unnamed adds an Object for a class or type that has no name. If its members are
+// Unnamed adds an Object for a class or type that has no name. If its fields are
 // of no interest to users, they are hidden as they are declared.
 func (w *Walker) Unnamed(n syntax.Node, hideMembers bool) facts.DefID {
 	id := w.Hide(facts.Object, "", n.Start(), 0)

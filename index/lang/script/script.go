@@ -2,8 +2,10 @@
 package script
 
 import (
+	"bytes"
 	"regexp"
 	"sync"
+	"unicode"
 
 	"greppy/index/facts"
 	"greppy/index/lang/extract"
@@ -31,6 +33,24 @@ func mask(text []byte) {
 	// Twice, because one parameter's match takes the comma that the next one's needs.
 	extract.BlankGroups(newer(), text)
 	extract.BlankGroups(newer(), text)
+	separateSignatures(text)
+}
+
+// separateSignatures supplies the semicolon before a generic call signature on a
+// new line, which the grammar would take for type arguments of the line before.
+func separateSignatures(text []byte) {
+	var last byte // the end of the code so far
+	for line := range bytes.Lines(text) {
+		code, _, _ := bytes.Cut(line, []byte(" // "))
+		if code = bytes.TrimSpace(code); len(code) == 0 || code[0] == '*' || code[0] == '/' {
+			continue
+		}
+		ended := last == '>' || last == ']' || last == '}' || unicode.IsLetter(rune(last)) || unicode.IsDigit(rune(last))
+		if indent := bytes.IndexByte(line, '<'); code[0] == '<' && ended && indent > 0 && (len(code) == 1 || bytes.Contains(code, []byte(">("))) {
+			line[indent-1] = ';'
+		}
+		last = code[len(code)-1]
+	}
 }
 
 // Problems lists the syntax errors in text.

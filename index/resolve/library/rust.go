@@ -5,12 +5,12 @@ package library
 var Rust = define("rust", `
 Object
  clone to_owned borrow borrow_mut as_ref as_mut by_ref default project project_ref(): Self; to_string(): String; into try_into(): ?
-Option<T>
+Option<T>: IntoIterator<T>
  Some(T); None; $unwrap $element: T; unwrap expect unwrap_or unwrap_or_else unwrap_or_default unwrap_unchecked insert get_or_insert get_or_insert_with(): T
  as_ref as_mut as_deref as_deref_mut take replace cloned copied or or_else xor(): Self; filter inspect take_if((T)->_): Self; flatten(): T
  map((T)->U): Option<U>; and_then((T)->U): U; map_or map_or_else(U,(T)->U): U; is_some_and is_none_or((T)->_): bool; is_some is_none(): bool
  ok_or ok_or_else(): Result<T,?>; iter iter_mut into_iter(): Iterator<T>; zip(Option<U>): Option<[T,U]>; transpose(): ?
-Result|LockResult<T,E>
+Result|LockResult<T,E>: IntoIterator<T>
  Ok(T); Err(E); $unwrap $element: T; unwrap expect unwrap_or unwrap_or_default(): T; unwrap_or_else((E)->_): T; unwrap_err expect_err(): E; ok(): Option<T>; err(): Option<E>
  as_ref as_mut as_deref cloned copied(): Self; map((T)->U): Result<U,E>; map_err((E)->U): Result<T,U>; and_then((T)->U): U; or_else inspect_err context with_context((E)->_): Result<T,?>
  map_or map_or_else(U,(T)->U): U; is_ok_and((T)->_): bool; is_ok is_err(): bool; transpose(): ?

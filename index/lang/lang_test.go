@@ -1,0 +1,117 @@
+package lang_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"greppy/index/facts"
+	"greppy/index/lang"
+)
+
+var samples = []struct {
+	file, text string
+	want       []string // first-last lines, kind, qualified name, and doc comment
+}{
+	{"a.go", "package a\n\n// T is a type.\ntype T struct{ n int }\n\nfunc (t *T) M() {\n}\n",
+		[]string{"3-4 struct T // T is a type.", "4-4 field T::n ", "6-7 method T::M "}},
+	{"a.py", "class A:\n    @property\n    def f(self):\n        'Doc.'\n\n    # next\n\nB = 1\n",
+		[]string{"1-4 class A ", "2-4 method A::f 'Doc.'", "8-8 const B "}},
+	{"a.rs", "//! Crate.\n\n/// Doc.\n#[inline]\nfn f() { let p = &raw const X; }\nimpl<T> A<T> {\n    fn g() {}\n}\n",
+		[]string{"3-5 function f /// Doc.", "7-7 method A::g "}},
+	{"A.java", "/** Doc. */\n@Deprecated\nclass A {\n  A() {}\n  enum E { X }\n}\n",
+		[]string{"1-6 class A /** Doc. */", "4-4 constructor A::A ", "5-5 enum A::E ", "5-5 variant A::E::X "}},
+	{"a.ts", "export type * from './b';\n// Doc.\nexport const f = () => 1;\ninterface I<in T, out U> {\n  m(): void;\n}\n",
+		[]string{"2-3 function f // Doc.", "4-6 interface I ", "5-5 method I::m "}},
+	{"a.JS", "function A() {}\nA.prototype.m = function () {};\n", []string{"1-1 function A ", "2-2 method A::m "}},
+}
+
+func extract(t testing.TB, file, text string) *facts.File {
+	encoded, err := lang.Extract(file, lang.Decode([]byte(text)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, err := encoded.File()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+func utf16(text string) string {
+	return "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00"
+}
+
+func TestDefinitionsInEveryEncoding(t *testing.T) {
+	for _, s := range samples {
+		for form, raw := range map[string]string{
+			"clean": s.text, "CRLF": strings.ReplaceAll(s.text, "\n", "\r\n"), "BOM": "\uFEFF" + s.text,
+			"UTF-16": utf16(s.text), "no final newline": strings.TrimSuffix(s.text, "\n"),
+		} {
+			f, text := extract(t, s.file, raw), lang.Decode([]byte(raw))
+			var got []string
+			for id, d := range f.Definitions() {
+				got = append(got, fmt.Sprintf("%d-%d %s %s %s", d.StartLine, d.EndLine, d.Kind, f.Qualified(id), text[d.DocStart:d.DocEnd]))
+			}
+			if !slices.Equal(got, s.want) || len(f.Gaps) > 0 || len(lang.SyntaxErrors(s.file, text)) > 0 {
+				t.Errorf("%s, %s:\n got %q, gaps %v\nwant %q", s.file, form, got, f.Gaps, s.want)
+			}
+		}
+	}
+}
+
+func TestSoundDefinitionsSurviveAnError(t *testing.T) {
+	for file, text := range map[string]string{
+		"a.go":   "package a\n\nfunc before() {}\n\nfunc broken() {\n\tif (\n\nfunc after() {}\n",
+		"a.py":   "def before():\n    pass\n\ndef broken(:\n    x = (\n\ndef after():\n    pass\n",
+		"a.rs":   "fn before() {}\n\nfn broken() {\n    let x = (;\n\nfn after() {}\n",
+		"a.ts":   "function before() {}\n\nfunction broken() {\n  const x = (;\n\nfunction after() {}\n",
+		"A.java": "class A {\n  void before() {}\n  void broken() {\n    f((;\n  }\n  void after() {}\n}\n",
+	} {
+		f := extract(t, file, text)
+		var names []string
+		for _, d := range f.Definitions() {
+			names = append(names, d.Name)
+		}
+		if !slices.Contains(names, "before") || !slices.Contains(names, "after") || len(f.Gaps) == 0 || len(lang.SyntaxErrors(file, []byte(text))) == 0 {
+			t.Errorf("%s: definitions %v, gaps %v", file, names, f.Gaps)
+		}
+	}
+}
+
+// FuzzExtract checks that no text trips an extractor, and that spans stay in order.
+func FuzzExtract(f *testing.F) {
+	for i, s := range samples {
+		f.Add(uint8(i), s.text)
+	}
+	f.Fuzz(func(t *testing.T, which uint8, text string) {
+		file := extract(t, samples[int(which)%len(samples)].file, text)
+		for _, d := range file.Defs {
+			if !slices.IsSorted([]int32{0, d.Start, d.Decl, d.BodyStart, d.BodyEnd, d.End, int32(len(lang.Decode([]byte(text))))}) {
+				t.Fatalf("spans out of order: %+v", d)
+			}
+		}
+		file.Refs(nil)
+	})
+}
+
+// FuzzDecode checks that damaged facts are refused or harmless.
+func FuzzDecode(f *testing.F) {
+	for _, s := range samples {
+		encoded, _ := lang.Extract(s.file, []byte(s.text))
+		f.Add(encoded.Decls, encoded.Bodies)
+	}
+	f.Fuzz(func(t *testing.T, decls, bodies []byte) {
+		file, err := facts.Decode(decls, func() []byte { return bodies })
+		if err != nil {
+			return
+		}
+		for _, ref := range file.Refs(nil) {
+			if n := file.Node(ref.Node); n.A > 0 && n.A >= ref.Node {
+				t.Fatalf("node %d has the later operand %d", ref.Node, n.A)
+			}
+			file.Qualified(ref.In)
+		}
+	})
+}

@@ -1,0 +1,122 @@
+package resolve
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"greppy/index/facts"
+)
+
+// site is a reference with what it was bound to.
+type site struct {
+	file facts.FileID
+	ref  facts.Ref
+	found
+}
+
+// spelling is a name, within the directory that it is private to, if any.
+type spelling struct {
+	rules   *rules
+	name    string
+	private bool
+	dir     string
+	file    facts.FileID // if not negative, the one file that has the name
+}
+
+// filesPerTask keeps a directory's files mostly with one binder, which has its
+// package's answers at hand.
+const filesPerTask = 4
+
+// sites is every reference with one spelling. A deep question comes back to a
+// common name for each of its namesakes, so the sites are filed by target.
+type sites struct {
+	all      []*site
+	byTarget map[facts.Sym][]*site
+	bases    []facts.Sym // the targets that something could override
+	open     []*site
+}
+
+// concerning visits the sites that could be uses of sym, some more than once.
+func (s *sites) concerning(b *binder, sym facts.Sym, visit func(*site)) {
+	each := func(list []*site) {
+		for _, site := range list {
+			visit(site)
+		}
+	}
+	each(s.byTarget[sym])
+	each(s.open)
+	for _, base := range s.bases {
+		if b.overrides(sym, base) {
+			each(s.byTarget[base])
+		}
+	}
+}
+
+func (r *Resolver) sites(b *binder, s spelling) *sites {
+	return once(&r.project, s, func() *sites {
+		filed := &sites{byTarget: map[facts.Sym][]*site{}}
+		for _, list := range r.bindAll(b, s) {
+			for i := range list {
+				filed.add(b, s.rules, &list[i])
+			}
+		}
+		return filed
+	})
+}
+
+func (s *sites) add(b *binder, r *rules, site *site) {
+	if s.all = append(s.all, site); site.open {
+		s.open = append(s.open, site)
+	}
+	for _, hits := range [...][]hit{site.hits, site.maybe} {
+		for _, h := range hits {
+			if s.byTarget[h.sym] == nil && b.overridable(r, h.sym) {
+				s.bases = append(s.bases, h.sym)
+			}
+			s.byTarget[h.sym] = append(s.byTarget[h.sym], site)
+		}
+	}
+}
+
+// bindAll binds the references with a spelling, file by file, on all cores.
+func (r *Resolver) bindAll(b *binder, s spelling) [][]site {
+	files := []facts.FileID{s.file}
+	if s.file < 0 {
+		if files = r.src.Mentioning(s.name); s.private {
+			files = r.in(files, s.dir)
+		}
+	}
+	bound := make([][]site, len(files))
+	var next atomic.Int64
+	work := func(b *binder) {
+		for to := int(next.Add(filesPerTask)); to-filesPerTask < len(files); to = int(next.Add(filesPerTask)) {
+			for i := to - filesPerTask; i < min(to, len(files)); i++ {
+				bound[i] = b.bindFile(files[i], s)
+			}
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(files)/(2*filesPerTask)) - 1 {
+		helpers.Go(func() {
+			helper := r.acquire()
+			defer r.release(helper)
+			work(helper)
+		})
+	}
+	work(b)
+	helpers.Wait()
+	return bound
+}
+
+func (b *binder) bindFile(file facts.FileID, s spelling) (bound []site) {
+	if b.rules(file) != s.rules {
+		return nil
+	}
+	for ref := range b.file(file).RefsNamed(s.name) {
+		if f := b.bind(file, &ref); len(f.hits) > 0 || len(f.maybe) > 0 || f.open {
+			bound = append(bound, site{file, ref, f})
+		}
+	}
+	return bound
+}
