@@ -12,6 +12,7 @@ import (
 
 	"greppy/filters/grep/scan"
 	"greppy/filters/grep/system"
+	"greppy/filters/runner"
 	"greppy/index/text/regex"
 	"greppy/schema"
 )
@@ -228,7 +229,7 @@ func (c *Command) setColour(f *scan.Flag) error {
 		c.colour = false
 	case "auto", "tty", "if-tty":
 		term, ok := os.LookupEnv("TERM")
-		c.colour = ok && term != "dumb" && scan.IsTerminal(1)
+		c.colour = ok && term != "dumb" && runner.IsTerminal(os.Stdout)
 	default:
 		return scan.Unsupported(f.Name + "=" + when)
 	}

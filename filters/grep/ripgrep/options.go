@@ -14,6 +14,7 @@ import (
 
 	"greppy/filters/grep/scan"
 	"greppy/filters/grep/system"
+	"greppy/filters/runner"
 	"greppy/index/text/regex"
 )
 
@@ -192,7 +193,7 @@ func (c *Command) Unproven(tool system.Tool) string {
 		return "a search across lines"
 	case c.sortBy != "" && c.sortBy != "path":
 		return "an order by time"
-	case c.repeated, c.major > 13 && (c.dated || c.json || c.vimgrep && scan.IsTerminal(1) || c.unrestricted > 3 || c.counting != reportLines && c.listing != reportLines ||
+	case c.repeated, c.major > 13 && (c.dated || c.json || c.vimgrep && runner.IsTerminal(os.Stdout) || c.unrestricted > 3 || c.counting != reportLines && c.listing != reportLines ||
 		c.limit >= 0 && c.after > 0 || c.only && c.before+c.after > 0):
 		return "flags whose meaning differs between versions"
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"greppy/filters/grep/scan"
+	"greppy/filters/runner"
 )
 
 // A layout is what the flags, the operands and the terminal make of the output.
@@ -25,7 +26,7 @@ type layout struct {
 
 func (c *Command) layout() layout {
 	const mostMapped = 10
-	terminal := scan.IsTerminal(1)
+	terminal := runner.IsTerminal(os.Stdout)
 	_, noColour := os.LookupEnv("NO_COLOR")
 	term, hasTerm := os.LookupEnv("TERM")
 	l := layout{

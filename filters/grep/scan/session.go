@@ -163,12 +163,6 @@ func Errno(err error) (string, int) {
 	return strings.ToUpper(words[:1]) + words[1:], int(errno)
 }
 
-// IsTerminal reports whether a standard stream is a terminal.
-func IsTerminal(fd int) bool {
-	_, err := unix.IoctlGetWinsize(fd, unix.TIOCGWINSZ)
-	return err == nil
-}
-
 // An Identity tells one file from another.
 type Identity struct{ device, inode uint64 }
 
