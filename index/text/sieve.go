@@ -20,8 +20,10 @@ var ErrCommon = errors.New("a pattern that many files may match")
 // A Sieve tells a walk of one directory what it need not read.
 type Sieve struct {
 	tree *walk.Tree
-	dir  string          // relative to the root
-	keep map[string]bool // what may match, and the directories above it
+	dir  string // relative to the root
+	// keep is true for what may match or has changed, and false for the unchanged
+	// directories above those, whose other entries are all known not to.
+	keep map[string]bool
 }
 
 // NewSieve finds the index that covers a directory, and checks it against the
@@ -55,12 +57,18 @@ func NewSieve(directory string, needs regex.Needs, also func(path string) bool) 
 		kept = append(kept, omitted.Path)
 	}
 	for _, path := range append(kept, changed...) {
-		for ; !s.keep[path]; path = path[:max(strings.LastIndexByte(path, '/'), 0)] {
-			s.keep[path] = true
+		s.keep[path] = true
+		for seen := false; !seen; {
+			path = parent(path)
+			if _, seen = s.keep[path]; !seen {
+				s.keep[path] = false
+			}
 		}
 	}
 	return s, nil
 }
+
+func parent(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }
 
 // Covers reports whether there is an index at or above a directory. It reads none of it.
 func Covers(directory string) bool {
@@ -112,8 +120,11 @@ func (s *Sieve) RulesOut(path string) bool {
 	if s.dir != "" {
 		path = s.dir + "/" + path
 	}
-	if s.keep[path] {
+	if _, kept := s.keep[path]; kept {
 		return false
+	}
+	if changed, above := s.keep[parent(path)]; above && !changed {
+		return true
 	}
 	_, known := s.tree.Lookup(path)
 	return known || s.tree.HasDir(path)

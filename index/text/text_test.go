@@ -74,7 +74,7 @@ func TestOnlyCandidatesAndChangesAreRead(t *testing.T) {
 	}
 	sieve := must(NewSieve(root, needle(), nil))
 	for path, want := range map[string]bool{
-		"d0": true, "d1": false, "d1/f10": false, "d1/f11": true, "d2": false, "d2/new": false, "d2/f20": true, "d7/f77": false, "unknown": false,
+		"d0": true, "d1": false, "d1/f10": false, "d1/f11": true, "d2": false, "d2/new": false, "d2/f20": true, "d7/f77": false, "d2/unknown": false,
 	} {
 		if sieve.RulesOut(path) != want {
 			t.Errorf("RulesOut(%q) is not %v", path, want)
