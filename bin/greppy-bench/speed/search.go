@@ -66,7 +66,7 @@ func (b *Bench) searchIn(root string, seconds, milliseconds Target) error {
 
 	const question = "report an error when a field is given more than once"
 	samples, err := b.Compare(
-		b.Tool("rg", "--no-config", "-ni", "duplicate|more than once").In(root), b.ask(root, "search", question), b.ask(root, "plus", question))
+		b.Tool("rg", "--no-config", "-ni", "error|duplicate").In(root), b.ask(root, "search", question), b.ask(root, "plus", question))
 	if err != nil {
 		return err
 	}

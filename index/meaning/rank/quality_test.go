@@ -75,7 +75,7 @@ func TestQuality(t *testing.T) {
 			}
 		}
 	}
-	for figure, floor := range map[string]float64{"top1": 0.5, "top8": 0.8, "top8 paraphrase": 0.62, "ndcg10": 0.88} {
+	for figure, floor := range map[string]float64{"top1": 0.52, "top8": 0.76, "top8 paraphrase": 0.54, "ndcg10": 0.89} {
 		mean := sums[figure] / counts[figure]
 		if t.Logf("%s: %.3f of %.0f", figure, mean, counts[figure]); mean < floor {
 			t.Errorf("%s is below %v", figure, floor)

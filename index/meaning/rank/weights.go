@@ -50,10 +50,10 @@ type weight struct{ narrow, broad float32 }
 
 func (w weight) at(breadth float32) float32 { return w.narrow + (w.broad-w.narrow)*breadth }
 
-// weights were fitted with a softmax loss and then rounded; a signal stayed only if it helped
-// on repositories left out of the fit. Labelled questions lean toward functions of middling
+// weights were fitted with a softmax loss and then rounded; most signals that did not help
+// on repositories left out of the fit were dropped. Labelled questions lean toward functions of middling
 // size, so callable, substance, bulk and namesakes have about two thirds of their fitted weights.
-// The last four are set by judgement. TestQuality checks a change.
+// Those of heading, generated, aside and test are set by judgement. TestQuality checks a change.
 //
 // For example, "restrict a value to a range" is a description. A small function clamp with a
 // closeness of 1.0 and none of the words has 8.5 + 3.5 (callable) + 2.5 (substance) = 14.5. A field
