@@ -151,6 +151,15 @@ func TestBadSetUpIsReportedBeforeAnyWork(t *testing.T) {
 	equal(t, p.sh("greppy agent sessions list; git for-each-ref refs/greppy"), "no sessions")
 }
 
+func TestAWorktreeThatCannotBeMadeEndsTheRun(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, script.New(t, script.Greppy("write", "a.txt", "x")))
+	p.sh("echo 'notes.txt filter=broken' > .gitattributes; git config filter.broken.clean cat; git config filter.broken.smudge false; git config filter.broken.required true")
+	got := p.task(3, "task")
+	contains(t, got.Get("reason").Str, "cannot make the agent's worktree", "notes.txt")
+	equal(t, got.Get("proposal_ref").Str, "")
+}
+
 func TestHTTPS(t *testing.T) {
 	if t.Parallel(); runtime.GOOS != "linux" {
 		t.Skip("SSL_CERT_FILE is for Linux")

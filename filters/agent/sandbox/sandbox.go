@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"greppy/filters/agent/tool"
 )
 
 // Verb is the first argument with which the running binary is asked to call Enter.
@@ -91,7 +93,7 @@ func BuildCaches(tree string, guarded ...string) []string {
 // goCaches asks go, whose settings need not be in the environment.
 func goCaches() []string {
 	cmd := exec.Command("go", "env", "GOCACHE", "GOMODCACHE", "GOPATH")
-	cmd.Dir, cmd.Env = "/", append(os.Environ(), "GOTOOLCHAIN=local")
+	cmd.Dir, cmd.Env = "/", append(tool.Environ(), "GOTOOLCHAIN=local")
 	out, _ := cmd.Output()
 	lines := strings.Split(string(out), "\n")
 	if len(lines) < 3 {

@@ -3,10 +3,12 @@ package session
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"greppy/filters/agent/loop"
@@ -144,16 +146,48 @@ func (s *Session) open(checkout *workspace.Checkout, id, model string) error {
 	}
 	s.Past, s.info = past.Events, past.Session
 	s.info.Status, s.info.Worktree, s.info.Sandbox = schema.AgentIdle, s.work.Tree, "none"
-	place := tool.Place{Dir: s.work.Tree, Env: s.work.Environ()}
 	if !s.options.NoSandbox {
-		caches := sandbox.BuildCaches(s.work.Tree, checkout.Root, checkout.CommonDir, dir)
-		if place.Wrapper, err = sandbox.Wrapper(slices.Concat(s.work.Writable(), caches, s.options.AllowWrite)); err != nil {
-			return err
-		}
 		s.info.Sandbox = sandbox.Name
 	}
-	s.loop.Tool, s.loop.History, s.loop.OnMessage = tool.Greppy(binary, place), past.History, s.log.Message
+	ready := sync.OnceValues(func() (loop.Tool, error) { return s.confine(binary) })
+	s.loop.Tool, s.loop.History = pending(ready), past.History
+	s.loop.OnMessage = func(message messages.Message, replaces bool) error {
+		err := s.log.Message(message, replaces)
+		if err == nil && message.Role == messages.Assistant {
+			_, err = ready() // without a worktree, no further turn is worth paying for
+		}
+		return err
+	}
 	return s.SetModel(model)
+}
+
+// confine waits for the worktree, and returns the tool that works in it.
+func (s *Session) confine(binary string) (loop.Tool, error) {
+	err := s.work.Wait()
+	if err != nil {
+		return nil, err
+	}
+	place := tool.Place{Dir: s.work.Tree, Env: s.work.Environ()}
+	if !s.options.NoSandbox {
+		caches := sandbox.BuildCaches(s.work.Tree, s.work.Checkout.Root, s.work.Checkout.CommonDir, s.dir)
+		if place.Wrapper, err = sandbox.Wrapper(slices.Concat(s.work.Writable(), caches, s.options.AllowWrite)); err != nil {
+			return nil, err
+		}
+	}
+	return tool.Greppy(binary, place), nil
+}
+
+// pending is the tool greppy, which can be described before its worktree is there.
+type pending func() (loop.Tool, error)
+
+func (pending) Describe() messages.Tool { return tool.Description() }
+
+func (p pending) Prepare(input json.RawMessage) (loop.Call, error) {
+	ready, err := p()
+	if err != nil {
+		return loop.Call{}, err
+	}
+	return ready.Prepare(input)
 }
 
 // SetModel chooses the model of the next prompt, with the limits that the gateway lists for it.

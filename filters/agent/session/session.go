@@ -132,6 +132,9 @@ func (s *Session) Run(ctx context.Context, task string, delivery Delivery) (*sch
 }
 
 func (s *Session) deliver(result *schema.AgentResult, delivery Delivery) error {
+	if err := s.work.Wait(); err != nil {
+		return err
+	}
 	body := result.Answer
 	if result.Status != schema.AgentCompleted {
 		body = workspace.Unfinished

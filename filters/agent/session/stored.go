@@ -131,7 +131,7 @@ func live(id string) *workspace.Workspace {
 	}
 	dir := filepath.Join(parent, id)
 	work, err := workspace.Load(dir)
-	if err != nil || !work.Ready {
+	if err != nil || work.Scratch == "" {
 		return nil
 	}
 	if lock, err := tryLock(dir); err == nil {

@@ -49,7 +49,10 @@ func Greppy(binary string, place Place) loop.Tool {
 	return &greppy{binary, place}
 }
 
-func (*greppy) Describe() messages.Tool {
+func (*greppy) Describe() messages.Tool { return Description() }
+
+// Description is what the model is told of greppy.
+func Description() messages.Tool {
 	return messages.Tool{
 		Name:        "greppy",
 		Description: `Run greppy in the repository, to search, read, edit, build, test or browse. For example {"args":["read","Mailer.send"]} or {"args":["bash-smart","--","go test ./..."]}.`,

@@ -10,7 +10,6 @@ package workspace
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -39,17 +38,15 @@ func Find(dir string) (*Checkout, error) {
 	if !ok {
 		return nil, schema.Errorf(schema.ExitAgentUsage, "%s is not in a git repository, and the agent delivers a commit", dir).Try("git init")
 	}
-	c := &Checkout{Root: root}
-	for _, ask := range []struct {
-		field *string
-		flag  string
-	}{{&c.GitDir, "--git-dir"}, {&c.CommonDir, "--git-common-dir"}, {&c.Format, "--show-object-format"}} {
-		var err error
-		if *ask.field, err = (git{dir: root}).line("rev-parse", "--path-format=absolute", ask.flag); err != nil {
-			return nil, schema.Errorf(schema.ExitAgentUsage, "%w", err)
-		}
+	out, err := git{dir: root}.line("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format")
+	if err != nil {
+		return nil, schema.Errorf(schema.ExitAgentUsage, "%w", err)
 	}
-	return c, nil
+	lines := strings.Split(out, "\n")
+	if len(lines) != 3 { // an older git echoes the flag that it does not know
+		return nil, schema.Errorf(schema.ExitAgentUsage, "the agent needs git 2.31 or later, and a path without a line break")
+	}
+	return &Checkout{root, lines[0], lines[1], lines[2]}, nil
 }
 
 // git runs plumbing in a directory.
@@ -144,19 +141,16 @@ func (c *Checkout) commit(tree, parent, message string) (string, error) {
 // Proposal is a commit whose parent is the state that the agent started from.
 type Proposal struct{ Ref, Commit, Base string }
 
-// ErrNoProposal reports a name that is no proposal.
-var ErrNoProposal = errors.New("is no proposal in this repository")
-
 // Proposal finds a proposal by its session's id, its ref or its commit.
 func (c *Checkout) Proposal(name string) (Proposal, error) {
-	for _, ref := range []string{RefPrefix + name, name} {
+	for _, ref := range slices.Compact([]string{RefPrefix + strings.TrimPrefix(name, RefPrefix), name}) {
 		if commit := c.resolve(ref + "^{commit}"); commit != "" {
 			if base := c.resolve(commit + "^"); base != "" {
 				return Proposal{ref, commit, base}, nil
 			}
 		}
 	}
-	return Proposal{}, fmt.Errorf("%q %w", name, ErrNoProposal)
+	return Proposal{}, fmt.Errorf("%q is no proposal in this repository", name)
 }
 
 // Diff returns the summary and the patch of the change between two commits or trees.

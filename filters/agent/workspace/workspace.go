@@ -35,8 +35,9 @@ type Workspace struct {
 	Linked  []string // directories that only show the checkout's
 	Ready   bool     // the copy is complete, so what differs from Base is work
 
-	dir   string
-	mutex sync.Mutex // for the index and Base
+	dir     string
+	filling errgroup.Group
+	mutex   sync.Mutex // for the index and Base
 }
 
 const (
@@ -44,26 +45,43 @@ const (
 	recordVersion = 1
 )
 
-// Create makes the copy in dir. It carries on from the session's proposal, unless there
-// is none or the checkout has taken it in.
+// Create fixes the baseline, and begins the copy in dir. It carries on from the session's
+// proposal, unless there is none or the checkout has taken it in. The files are written
+// while the model reads its first request: see Wait.
 func Create(c *Checkout, id, dir string) (*Workspace, error) {
 	w := &Workspace{Version: recordVersion, ID: id, Checkout: *c, Tree: filepath.Join(dir, "tree", filepath.Base(c.Root)), dir: dir}
-	if err := w.create(); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot make the agent's worktree: %w", err), w.Remove())
+	start, err := w.begin()
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf(notMade, err), w.Remove())
 	}
+	w.filling.Go(func() error { return w.fill(start) })
 	return w, nil
 }
 
-func (w *Workspace) create() (err error) {
+const notMade = "cannot make the agent's worktree: %w"
+
+// Wait returns when the copy is complete, or cannot be.
+func (w *Workspace) Wait() error {
+	if err := w.filling.Wait(); err != nil {
+		return fmt.Errorf(notMade, err)
+	}
+	return nil
+}
+
+func (w *Workspace) begin() (start string, err error) {
 	if err := os.MkdirAll(w.Tree, 0o700); err != nil {
-		return err
+		return "", err
 	}
 	if w.Scratch, err = shortTempDir(); err != nil {
-		return err
+		return "", err
 	}
 	if err := w.record(); err != nil {
-		return err
+		return "", err
 	}
+	return w.chooseBase()
+}
+
+func (w *Workspace) fill(start string) error {
 	var group errgroup.Group
 	var dependencies []string
 	group.Go(w.seedStore)
@@ -71,13 +89,7 @@ func (w *Workspace) create() (err error) {
 		dependencies, err = w.Checkout.dependencies()
 		return err
 	})
-	group.Go(func() error {
-		start, err := w.chooseBase()
-		if err != nil {
-			return err
-		}
-		return w.git().do("read-tree", "--reset", "-u", start)
-	})
+	group.Go(func() error { return w.git().do("read-tree", "--reset", "-u", start) })
 	if err := group.Wait(); err != nil {
 		return err
 	}
@@ -164,6 +176,9 @@ func Load(dir string) (*Workspace, error) {
 
 // Diff returns the summary and the patch of the work so far.
 func (w *Workspace) Diff() (stat, patch string, err error) {
+	if err := w.Wait(); err != nil {
+		return "", "", err
+	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	tree, _, err := snapshot(w.git(), w.Linked)
@@ -179,6 +194,9 @@ const Unfinished = "Unfinished: the agent was stopped before it was done."
 // Save points the session's ref at one commit of the work so far. With no work, the
 // proposal is zero. Nested are the repositories that the agent made, which a commit cannot hold.
 func (w *Workspace) Save(message string) (p Proposal, nested []string, err error) {
+	if err := w.Wait(); err != nil {
+		return p, nil, err
+	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	c := &w.Checkout
@@ -188,10 +206,10 @@ func (w *Workspace) Save(message string) (p Proposal, nested []string, err error
 		return p, nil, err
 	}
 	earlier, _ := c.Proposal(w.ref())
-	switch {
-	case tree == c.resolve(w.Base+"^{tree}") && earlier.Base == w.Base:
+	switch unchanged := tree == c.resolve(w.Base+"^{tree}"); {
+	case unchanged && earlier.Base == w.Base:
 		return p, nested, c.git().do("update-ref", "-d", w.ref()) // the agent took its change back
-	case tree == c.resolve(w.Base+"^{tree}"):
+	case unchanged:
 		return p, nested, nil
 	case earlier.Base == w.Base && tree == c.resolve(earlier.Commit+"^{tree}"):
 		text, _ := c.git().run("cat-file", "commit", earlier.Commit)
@@ -214,9 +232,9 @@ func (w *Workspace) Advance(p Proposal) error {
 	return w.record()
 }
 
-// Quiet ends the processes that the agent left running.
+// Quiet waits for the copy, and ends the processes that the agent left running in it.
 func (w *Workspace) Quiet() {
-	if w.Scratch != "" {
+	if w.Wait() == nil && w.Ready {
 		tool.EndStrays(w.marker())
 	}
 }
