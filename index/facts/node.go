@@ -88,6 +88,9 @@ const (
 	RustCrate = "crate:" // another crate
 )
 
+// PythonFixture, before a name, is the specifier of the module that supplies that pytest fixture.
+const PythonFixture = "fixture:"
+
 // Names under which a script exports a whole value.
 const (
 	DefaultExport = "default"

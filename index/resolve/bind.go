@@ -102,7 +102,7 @@ func (b *binder) plausible(sym facts.Sym, file facts.FileID, ref *facts.Ref) boo
 		return true
 	}
 	params := b.declaredParams(sym)
-	if r == &scriptRules && b.file(sym.File).Language == "javascript" {
+	if b.file(sym.File).Language == "javascript" {
 		return true
 	}
 	if d.Is(facts.Receiver) && len(params) > 0 && (!r.traits || n.Space == facts.Methods) {

@@ -29,7 +29,7 @@ func (b *binder) structural(typ facts.Sym) bool {
 
 func (b *binder) virtual(r *rules, sym facts.Sym) bool {
 	d := b.def(sym)
-	return (d.Kind == facts.Method || d.Kind == facts.Field && r == &scriptRules || r.traits && (d.Kind == facts.Type || d.Kind == facts.Const)) &&
+	return (d.Kind == facts.Method || d.Kind == facts.Field && r.objects || r.traits && (d.Kind == facts.Type || d.Kind == facts.Const)) &&
 		!d.Is(facts.Private) && !(d.Is(facts.Static) && r.overloads) && !inLibrary(sym)
 }
 
@@ -199,7 +199,7 @@ func (r *Resolver) Implementations(sym facts.Sym) []facts.Sym {
 		syms = b.implementers(language, sym)
 	case d.Kind.IsType() && !language.embedding:
 		syms = slices.DeleteFunc(b.subtypes(sym), func(heir facts.Sym) bool {
-			return b.def(heir).Kind == facts.Object && language == &scriptRules
+			return b.def(heir).Kind == facts.Object && language.objects
 		})
 	}
 	slices.SortFunc(syms, func(x, y facts.Sym) int { return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Def, y.Def)) })

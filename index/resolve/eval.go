@@ -191,7 +191,7 @@ func (b *binder) single(h hit, d *facts.Def) *value {
 	if v != nil && v.generic {
 		v = b.subst(v, b.envOf(h))
 	}
-	if v.is(instance) && h.receiver != nil && !h.viaType && !d.Is(facts.Inline) && b.rules(h.sym.File) == &pythonRules {
+	if v.is(instance) && h.receiver != nil && !h.viaType && !d.Is(facts.Inline) && b.rules(h.sym.File).classBodies {
 		// A descriptor stands for what its __get__ returns.
 		if get := b.member(v, query{from: h.sym.File, name: "__get__"}); len(get.hits) > 0 {
 			return b.call(b.valueOf(found{hits: get.hits[max(len(get.hits)-2, 0):]}), arguments{})

@@ -63,7 +63,7 @@ func (b *binder) preferring(f found, test func(*facts.Def) bool) found {
 func (b *binder) inParts(r *rules, receiver *value, q query) (f found) {
 	for _, part := range receiver.args {
 		own := b.member(part, q)
-		if receiver.kind == all && len(own.hits) > 0 && !inLibrary(own.hits[0].sym) && r != &scriptRules {
+		if receiver.kind == all && len(own.hits) > 0 && !inLibrary(own.hits[0].sym) && !r.objects {
 			return own
 		}
 		if part != nil && own.open && !own.ok() && len(f.hits) > 0 {
@@ -221,8 +221,8 @@ func (b *binder) missing(r *rules, receiver *value, q query, blind, borrowed boo
 			return f
 		}
 	}
-	if r == &scriptRules && q.name != facts.IndexMember && !inLibrary(receiver.sym) || r == &scriptRules && b.def(receiver.sym).Name == "Record" {
-		if f := b.inType(r, receiver, query{from: q.from, name: facts.IndexMember}); len(f.hits) > 0 && q.name != facts.IndexMember {
+	if r.objects && q.name != facts.IndexMember && (!inLibrary(receiver.sym) || b.def(receiver.sym).Name == "Record") {
+		if f := b.inType(r, receiver, query{from: q.from, name: facts.IndexMember}); len(f.hits) > 0 {
 			return found{val: b.valueOf(f), open: b.def(f.hits[0].sym).Is(facts.Abstract)}
 		}
 	}

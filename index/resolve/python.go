@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"greppy/index/facts"
@@ -9,7 +10,7 @@ import (
 )
 
 var pythonRules = rules{
-	moduleRules: pythonModules{}, library: library.Python, dynamic: true,
+	moduleRules: pythonModules{}, library: library.Python, dynamic: true, classBodies: true,
 	protocol: map[facts.Op][]string{
 		facts.OpElement: {"__next__", "__anext__", "__iter__", "__aiter__", "__getitem__"},
 		facts.OpIndex:   {"__getitem__"},
@@ -90,6 +91,9 @@ func (p *project) topModule(dir, name string) *value {
 }
 
 func (pythonModules) module(b *binder, from facts.Sym, specifier string) *value {
+	if name, ok := strings.CutPrefix(specifier, facts.PythonFixture); ok {
+		return b.fixtureModule(from.File, name)
+	}
 	dotted := strings.TrimLeft(specifier, ".")
 	names, dir := strings.Split(dotted, "."), b.dir(from.File)
 	var m *value
@@ -114,6 +118,23 @@ func (pythonModules) module(b *binder, from facts.Sym, specifier string) *value 
 		m = inner
 	}
 	return m
+}
+
+// fixtureModule is the test's own file if that has the fixture, else the nearest
+// conftest.py that does.
+func (b *binder) fixtureModule(id facts.FileID, name string) *value {
+	candidates := []string{b.src.Path(id)}
+	for dir := candidates[0]; dir != ""; {
+		dir = parentDir(dir)
+		candidates = append(candidates, join(dir, "conftest.py"))
+	}
+	for _, file := range candidates {
+		if id, ok := b.src.Lookup(file); ok && slices.ContainsFunc(b.children(facts.Sym{File: id, Def: facts.NoDef}, name),
+			func(sym facts.Sym) bool { return b.def(sym).Kind == facts.Function }) {
+			return fileModule(id)
+		}
+	}
+	return nil
 }
 
 func (pythonModules) inModule(b *binder, m *value, q query) (f found) {

@@ -20,6 +20,12 @@ type rules struct {
 	traits bool
 	// dynamic lets a value have members that its type does not declare.
 	dynamic bool
+	// objects makes any value a bag of properties: a field can implement a method, an
+	// index signature covers what is not declared, and imports are private to a file.
+	objects bool
+	// classBodies puts a class's attributes in scope in its body, but not in its
+	// methods, and reads them through their __get__.
+	classBodies bool
 	// mergesDeclarations makes namesakes in one scope parts of one thing. Otherwise
 	// they are alternatives, of which a build or a run picks one.
 	mergesDeclarations bool

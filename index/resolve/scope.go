@@ -117,7 +117,7 @@ func (b *binder) name(scope facts.Sym, name string, space facts.Space) found {
 		case r.implicitThis && d.Kind != facts.Variant:
 			f = b.member(b.selfOf(s), q)
 			f = found{hits: f.hits}
-		case direct && r.dynamic && r != &scriptRules:
+		case direct && r.classBodies:
 			f = b.follow(b.children(s, name), space, func(d *facts.Def) bool { return !d.Is(facts.Inline) })
 		}
 		if f.ok() || f.open {
@@ -160,6 +160,9 @@ func (b *binder) beyondFile(r *rules, q query, wildcards bool) found {
 	}
 	if r.overloads && q.space != facts.Methods && q.name != "" && q.name[0] >= 'a' {
 		return found{val: packageModule(q.name)} // the start of a fully qualified name
+	}
+	if r.traits && q.space == facts.Macros {
+		return outside // every macro in reach has been considered
 	}
 	if r.traits && q.space != facts.Types && q.name != "" && q.name[0] >= 'a' {
 		return unknown // perhaps a local that a macro declares

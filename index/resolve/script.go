@@ -12,7 +12,7 @@ import (
 	"greppy/index/resolve/library"
 )
 
-var scriptRules = rules{moduleRules: scriptModules{}, library: library.Script, dynamic: true, mergesDeclarations: true}
+var scriptRules = rules{moduleRules: scriptModules{}, library: library.Script, dynamic: true, objects: true, mergesDeclarations: true}
 
 // scriptModules resolves specifiers as a bundler does, but always to source: a
 // path into a package's build output is mapped back to its src directory.

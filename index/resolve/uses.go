@@ -143,7 +143,7 @@ func (b *binder) aliases(file facts.FileID, sym facts.Sym) (names []spelling) {
 		if d.Name == facts.WholeExport {
 			alias.name = facts.DefaultExport
 		}
-		if r == &scriptRules && !d.Is(facts.Exported) && d.Parent == facts.NoDef {
+		if r.objects && !d.Is(facts.Exported) && d.Parent == facts.NoDef {
 			alias.file = file
 		}
 		names = append(names, alias)

@@ -258,6 +258,8 @@ func (w *walker) parameters(list syntax.Node, receiver, expected facts.NodeID) [
 		if !p.Field("type").Ok() {
 			if value = w.Derive(facts.OpInput, len(params), expected); len(params) == 0 && receiver != 0 {
 				value = receiver
+			} else if p == name && w.takesFixtures(list.Parent()) {
+				value = w.fixture(name.Text())
 			}
 		}
 		space, local := facts.Any, value
@@ -283,6 +285,24 @@ func (w *walker) parameters(list syntax.Node, receiver, expected facts.NodeID) [
 		step()
 	}
 	return params
+}
+
+// takesFixtures reports whether pytest supplies a function's arguments.
+func (w *walker) takesFixtures(function syntax.Node) bool {
+	if !w.Test || !function.Is("function_definition") {
+		return false
+	}
+	decorators := ""
+	if whole := function.Parent(); whole.Is("decorated_definition") {
+		decorators = whole.Text()[:function.Start()-whole.Start()]
+	}
+	return !strings.Contains(decorators, "parametrize") &&
+		(strings.HasPrefix(function.Field("name").Text(), "test") || strings.Contains(decorators, "fixture"))
+}
+
+// fixture is what the fixture of that name returns or yields.
+func (w *walker) fixture(name string) facts.NodeID {
+	return w.Of(facts.OpEnter, w.Call(w.Member(w.Module(facts.PythonFixture+name), name, facts.Methods)))
 }
 
 // predeclare makes local every name that a function's body assigns, as Python does.
