@@ -1,14 +1,39 @@
-# `make` builds every binary into build/.
+# `make` builds every binary into build/. man/greppy-contributing.md describes the other targets.
 
 GO ?= go
+PREFIX ?= /usr/local
 
-.PHONY: all test lint bench clean
+PROGRAMS = greppy greppy-agent greppy-model greppy-web
+PAGES = $(patsubst man/%.md,%.1,$(wildcard man/greppy*.md))
+
+bindir = $(DESTDIR)$(PREFIX)/bin
+datadir = $(DESTDIR)$(PREFIX)/share
+bash_completion = $(datadir)/bash-completion/completions
+zsh_completion = $(datadir)/zsh/site-functions
+fish_completion = $(datadir)/fish/vendor_completions.d
+
+.PHONY: all demo test lint bench fuzz soak man install uninstall dist clean
 
 all:
 	$(GO) build -o build/ ./bin/...
 
+# The store is under build/, so that a demo leaves nothing in the user's cache.
+demo: export PATH := $(CURDIR)/build:$(PATH)
+demo: export GREPPY_STORE_DIR = $(CURDIR)/build/demo
+demo: export GREPPY_WAIT = 1
+demo: SHELL = bash
+demo:
+	$(GO) build -o build/ ./bin/greppy
+	build/greppy where-am-i
+	@echo
+	set -o pipefail; greppy callees handle.Valid --json | greppy read -
+	@echo
+	set -o pipefail; greppy impact handle.Valid --depth 2 --json | greppy match test=false | greppy show
+
+# go test is silent about skips, and a missing browser skips a whole family.
 test:
 	$(GO) test ./...
+	@$(GO) test -v -run '^TestBrowserIsInstalled$$' ./filters/web | grep SKIPPED || true
 
 lint:
 	golangci-lint run ./...
@@ -18,5 +43,39 @@ lint:
 bench: all
 	build/greppy-bench speed $(if $(TREE),--tree "$(TREE)") $(foreach group,$(ONLY),--only $(group))
 
+# go test fuzzes one target at a time.
+FUZZ_TIME ?= 10s
+fuzz:
+	@git grep --untracked -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+		echo "$$name in $$file"; \
+		$(GO) test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME) "./$${file%/*}" || exit 1; \
+	done
+
+SOAK_TIME ?= 10m
+soak:
+	$(GO) build -race -o build/race/ ./bin/greppy
+	GREPPY_SOAK=$(SOAK_TIME) GREPPY_SOAK_BINARY="$(CURDIR)/build/race/greppy" \
+		$(GO) test -count=1 -timeout 0 -v -run '^TestSoak$$' ./bin/greppy
+
+man:
+	$(GO) run ./man/roff man man/man1
+
+install: all man
+	mkdir -p "$(bindir)" "$(datadir)/man/man1" "$(bash_completion)" "$(zsh_completion)" "$(fish_completion)"
+	install -m 755 $(addprefix build/,$(PROGRAMS)) "$(bindir)"
+	install -m 644 $(addprefix man/man1/,$(PAGES)) "$(datadir)/man/man1"
+	for shell in bash zsh fish; do build/greppy completion $$shell >build/greppy.$$shell || exit 1; done
+	install -m 644 build/greppy.bash "$(bash_completion)/greppy"
+	install -m 644 build/greppy.zsh "$(zsh_completion)/_greppy"
+	install -m 644 build/greppy.fish "$(fish_completion)/greppy.fish"
+
+uninstall:
+	rm -f $(foreach program,$(PROGRAMS),"$(bindir)/$(program)")
+	rm -f $(foreach page,$(PAGES),"$(datadir)/man/man1/$(page)")
+	rm -f "$(bash_completion)/greppy" "$(zsh_completion)/_greppy" "$(fish_completion)/greppy.fish"
+
+dist:
+	GO="$(GO)" MAKE="$(MAKE)" .ci/dist
+
 clean:
-	rm -rf build
+	rm -rf build man/man1
