@@ -29,7 +29,7 @@ func cacheCommand() *cli.Command {
 			}),
 			runner.Command(runner.Verb{
 				Name: "gc", Summary: "remove the indexes of repositories that are gone or long unused",
-				Details:  "This also runs by itself, about once a day.",
+				Details:  "It also removes old `expand` ids and handles, and runs by itself about once a day.",
 				Examples: []string{"greppy cache gc"}, Run: cacheCollect,
 			}),
 			runner.Command(runner.Verb{

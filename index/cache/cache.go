@@ -109,7 +109,8 @@ const abandoned = 24 * time.Hour
 
 // Collect removes the indexes of roots that are gone or long unused, then the
 // least recently used while the rest are over the size limit, and the files that
-// killed writers left. Shared directories, such as downloaded models, stay.
+// killed writers left. Shared directories, such as downloaded models, stay, but
+// old `expand` entries and handles go.
 func Collect() ([]Removal, error) {
 	entries, err := List()
 	if err != nil {
@@ -125,6 +126,8 @@ func Collect() ([]Removal, error) {
 		}
 		if !e.Shared {
 			kept += e.Bytes
+		} else if removal := expire(e); removal.Gone {
+			removals = append(removals, removal)
 		}
 		eachFile(e.Dir, func(path string, info fs.FileInfo) {
 			if strings.HasPrefix(info.Name(), home.TempPrefix) && time.Since(info.ModTime()) > abandoned {

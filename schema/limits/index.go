@@ -24,6 +24,10 @@ const (
 	CacheIdle = 30 * 24 * time.Hour
 	// CacheBytes is the total size of indexes above which the least recently used go.
 	CacheBytes = 5 << 30
+	// ExcerptAge is how long an `expand` id or a handle lasts after it was last printed,
+	// and ExcerptBytes the size of each kind above which the oldest go.
+	ExcerptAge   = 7 * 24 * time.Hour
+	ExcerptBytes = 1 << 30
 	// CacheSweep is the time between automatic garbage collections.
 	CacheSweep = 24 * time.Hour
 )

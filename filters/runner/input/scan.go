@@ -7,6 +7,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"iter"
 	"slices"
@@ -39,6 +40,11 @@ type Scanner struct {
 	lines   *bufio.Scanner
 	count   int
 	pending []line // read ahead and given back; the next one is last
+	// searched is how much of an unfinished line is known to hold no LF.
+	searched int
+	// heldBytes and heldLines measure what has been read for the current item.
+	heldBytes, heldLines int
+	err                  error // why the stream was given up
 }
 
 type line struct {
@@ -50,13 +56,20 @@ type line struct {
 func NewScanner(r io.Reader) *Scanner {
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(make([]byte, 64<<10), limits.InputBytes)
-	lines.Split(splitLines)
-	return &Scanner{lines: lines}
+	s := &Scanner{lines: lines}
+	lines.Split(s.splitLines)
+	return s
 }
 
 // splitLines also ends lines at a lone CR, in input that has no LF left to end them.
-func splitLines(data []byte, atEOF bool) (advance int, token []byte, err error) {
-	if atEOF && bytes.IndexByte(data, '\n') < 0 {
+func (s *Scanner) splitLines(data []byte, atEOF bool) (advance int, token []byte, err error) {
+	// A long line comes in many reads, and to search it from its start for each is quadratic.
+	unended := bytes.IndexByte(data[s.searched:], '\n') < 0
+	if unended && !atEOF {
+		s.searched = len(data)
+		return 0, nil, nil
+	}
+	if s.searched = 0; unended {
 		if before, _, found := bytes.Cut(data, []byte("\r")); found {
 			return len(before) + 1, before, nil
 		}
@@ -65,12 +78,22 @@ func splitLines(data []byte, atEOF bool) (advance int, token []byte, err error) 
 }
 
 func (s *Scanner) next() (line, bool) {
+	if s.err != nil {
+		return line{}, false
+	}
 	if last := len(s.pending) - 1; last >= 0 {
 		l := s.pending[last]
 		s.pending = s.pending[:last]
 		return l, true
 	}
-	if !s.lines.Scan() {
+	more := s.lines.Scan()
+	s.heldBytes, s.heldLines = s.heldBytes+len(s.lines.Bytes()), s.heldLines+1
+	if errors.Is(s.lines.Err(), bufio.ErrTooLong) || s.heldBytes > limits.InputBytes || s.heldLines > limits.InputLines {
+		s.err = schema.Errorf(schema.ExitNotFound, "one line, JSON value or diff is over %d MiB or %d lines; the rest was not read",
+			limits.InputBytes>>20, limits.InputLines)
+		return line{}, false
+	} else if !more {
+		s.err = s.lines.Err()
 		return line{}, false
 	}
 	s.count++
@@ -87,16 +110,16 @@ func (s *Scanner) unread(lines ...line) {
 func (s *Scanner) Items() iter.Seq[Item] {
 	return func(yield func(Item) bool) {
 		for l, ok := s.next(); ok; l, ok = s.next() {
-			if s.Skip != nil && s.Skip(l.text) {
-				continue
+			if s.Skip == nil || !s.Skip(l.text) {
+				s.Skip = nil
+				if !s.interpret(l, yield) {
+					return
+				}
 			}
-			s.Skip = nil
-			if !s.interpret(l, yield) {
-				return
-			}
+			s.heldBytes, s.heldLines = 0, 0
 		}
-		if err := s.lines.Err(); err != nil {
-			yield(Item{Number: s.count + 1, Err: err})
+		if s.err != nil {
+			yield(Item{Number: s.count + 1, Err: s.err})
 		}
 	}
 }
@@ -112,7 +135,7 @@ func (s *Scanner) interpret(l line, yield func(Item) bool) bool {
 	}
 	if opensDiff(l.text) {
 		item := s.readDiff(l)
-		return item.Err == nil && len(item.Diff) == 0 || yield(item)
+		return s.err != nil || item.Err == nil && len(item.Diff) == 0 || yield(item)
 	}
 	if (strings.IndexByte(`{["`, text[0]) >= 0 || text == "null") && gjson.Valid(text) {
 		return yieldJSON(gjson.Parse(text), l.number, yield)
@@ -120,6 +143,8 @@ func (s *Scanner) interpret(l line, yield func(Item) bool) bool {
 	if text[0] == '{' || text[0] == '[' {
 		if value, ok := s.readJSON(l); ok {
 			return yieldJSON(value, l.number, yield)
+		} else if s.err != nil {
+			return true
 		}
 		if text == "{" || text == "[" || strings.HasPrefix(text, `{"`) || strings.HasPrefix(text, `[{`) {
 			// The rest of a pretty-printed value is the same fault, not one for each line.
@@ -160,7 +185,9 @@ func (s *Scanner) readJSON(first line) (gjson.Result, bool) {
 	buffered, _ := io.ReadAll(decoder.Buffered())
 	after := strings.Trim(string(buffered)+feed.rest, ", \t\r\n")
 	if !ok || after != "" && after[0] != '{' && after[0] != '[' {
-		s.unread(feed.taken...)
+		if s.err == nil {
+			s.unread(feed.taken...)
+		}
 		return gjson.Result{}, false
 	}
 	if n := len(feed.taken); n > 0 {
