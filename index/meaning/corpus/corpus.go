@@ -1,4 +1,4 @@
-// Package corpus is the word index: what each definition says about itself, by
+// Package corpus is the word index of the code: what each definition says about itself, by
 // field, and the passage that stands for it before the embedding model.
 package corpus
 
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"greppy/index/facts"
+	"greppy/index/lang"
 	"greppy/index/store"
 )
 
@@ -51,7 +52,7 @@ func assemble(snapshot *store.Snapshot, segments []*segment) (c *Corpus, missing
 	}
 	c = &Corpus{snapshot: snapshot, segments: segments}
 	for id := range facts.FileID(snapshot.Len()) {
-		if !snapshot.Parsed(id) {
+		if !snapshot.Parsed(id) || lang.OutlineOnly(snapshot.Path(id)) {
 			continue
 		}
 		p, ok := places[identity(snapshot.Path(id), snapshot.Hash(id))]
