@@ -32,7 +32,7 @@ func (b *binder) bindNode(file facts.FileID, id facts.NodeID) found {
 		}
 		// Not a field, then, unless the owner is unknown or a library's struct.
 		owner := b.eval(file, b.file(file).Node(n.A).A)
-		if owner.is(foreign) {
+		if owner.is(foreign) && b.rules(file).embedding {
 			return f
 		}
 		other := b.bindNode(file, n.B)

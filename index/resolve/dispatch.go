@@ -250,7 +250,10 @@ func (r *Resolver) MayServeLibrary(method facts.Sym) bool {
 	defer r.release(b)
 	d, language := b.def(method), b.rules(method.File)
 	owner := b.ownerOf(method)
-	borrowed := func(v *value) bool { return v == nil || fromLibrary(v) }
+	borrowed := func(v *value) bool {
+		// These demand no methods but those that the library's Called lists.
+		return v == nil || fromLibrary(v) && (!language.overloads || !slices.Contains([]string{"Serializable", "Comparable", "Enum"}, b.typeName(v)))
+	}
 	switch {
 	case d.Kind != facts.Method || !b.virtual(language, method):
 		return false

@@ -3,6 +3,7 @@
 #include "flatten.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 // A Go module's headers cannot be included from another module, so the part of
 // tree-sitter's ABI that is needed is declared here.
@@ -79,12 +80,27 @@ static uint32_t flatten(ts_cursor *cursor, flat_node *nodes, uint32_t room) {
   return count;
 }
 
+static uint64_t cpu_micros(void) {
+  struct timespec now = {0};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+}
+
 flat_tree flat_parse(const void *language, const char *text, uint32_t size, uint64_t timeout_micros) {
   flat_tree flat = {0};
   void *parser = ts_parser_new();
-  ts_parser_set_language(parser, language);
-  ts_parser_set_timeout_micros(parser, timeout_micros);
-  void *tree = ts_parser_parse_string(parser, NULL, text, size);
+  if (!ts_parser_set_language(parser, language)) {
+    ts_parser_delete(parser);
+    return flat;
+  }
+  // The parser's own limit is in wall time, which a busy machine uses up. It resumes
+  // where it stopped, so it is given slices until this thread has had its CPU time.
+  ts_parser_set_timeout_micros(parser, timeout_micros / 8);
+  uint64_t deadline = cpu_micros() + timeout_micros;
+  void *tree = NULL;
+  do {
+    tree = ts_parser_parse_string(parser, NULL, text, size);
+  } while (!tree && cpu_micros() < deadline);
   ts_parser_delete(parser);
   if (!tree) {
     return flat;

@@ -14,7 +14,7 @@ import (
 	"unsafe"
 )
 
-// parseTimeout stops a parse that error recovery has made quadratic.
+// parseTimeout, in CPU time, stops a parse that error recovery has made quadratic.
 const parseTimeout = 20 * time.Second
 
 // Grammar is one language's parser.

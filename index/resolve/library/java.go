@@ -16,7 +16,9 @@ final String: CharSequence, Comparable<String>, Serializable
 Appendable
 final StringBuilder|StringBuffer: CharSequence, Appendable
  append insert reverse(): Self
-Serializable
+Serializable|Cloneable
+Called
+ compareTo readObject writeObject readResolve writeReplace(): _
 Comparable<T>
  compareTo(): int
 Number: Serializable
