@@ -35,13 +35,15 @@ func replaceCommand() *cli.Command {
 }
 
 func (e *editor) replace(text string) error {
-	symbol, err := e.definition(e.Args[0])
-	if err != nil {
-		return err
-	}
-	d, err := e.indexed(symbol.Sym.File)
-	if err != nil {
-		return err
+	symbol, d := e.inNamedFile(e.Args[0])
+	if d == nil {
+		var err error
+		if symbol, err = e.definition(e.Args[0]); err != nil {
+			return err
+		}
+		if d, err = e.indexed(symbol.Sym.File); err != nil {
+			return err
+		}
 	}
 	file, def := fit.File{Path: d.path, Text: d.text, Facts: symbol.Facts()}, symbol.Def()
 	// What `read` prints starts with a line that says where it is from.
@@ -57,6 +59,26 @@ func (e *editor) replace(text string) error {
 		return schema.Errorf(schema.ExitDoesNotFit, "cannot replace %s: %w", symbol.ID(), err)
 	}
 	return e.splice(d, s)
+}
+
+// inNamedFile finds "file::symbol" by parsing that file alone, which costs less than checking the whole index for
+// freshness. If anything is amiss it returns no document, and the index gets to explain.
+func (e *editor) inNamedFile(operand string) (graph.Symbol, *document) {
+	file, name, _ := strings.Cut(operand, "::")
+	p, err := e.Path(file)
+	if err != nil || name == "" || !graph.IsCode(p.File) {
+		return graph.Symbol{}, nil
+	}
+	// Reading it for the edit first means that a later change by another program stops the commit.
+	d, err := e.openAt(p.Abs)
+	if g := query.Lone(e.Root(), p); err == nil && g != nil {
+		if symbol, err := g.FindOne(p.File + "::" + name); err == nil {
+			if text, err := symbol.Text(); err == nil && string(text) == d.text {
+				return symbol, d
+			}
+		}
+	}
+	return graph.Symbol{}, nil
 }
 
 func deleteCommand() *cli.Command {

@@ -51,8 +51,8 @@ func edits(b *Bench) error {
 		round++
 		return os.WriteFile(input, slices.Concat(text[from:name], []byte(strings.Repeat(" ", round%2)), text[name:to]), 0o600)
 	}
-	for _, args := range [][]string{{"replace-lines", s.file, lines}, {"replace", s.id}} {
-		query, edit := b.ask(root, "who-calls", s.name), b.ask(root, args...)
+	for _, args := range [][]string{{"FILE A:B", "replace-lines", s.file, lines}, {"ID", "replace", s.id}, {"NAME", "replace", s.name}} {
+		query, edit := b.ask(root, "who-calls", s.name), b.ask(root, args[1:]...)
 		edit.Stdin, edit.Before = input, prepare
 		samples, err := b.Compare(query, edit, query)
 		if err != nil {
@@ -63,7 +63,7 @@ func edits(b *Bench) error {
 			return err
 		}
 		plain, both := samples[0].Wall, samples[1].Wall+samples[2].Wall
-		b.Figure(args[0]+" and the next query", float64(both-syncs)/float64(plain), "x", AtMost(2),
+		b.Figure(args[1]+" "+args[0]+" and the next query", float64(both-syncs)/float64(plain), "x", AtMost(2),
 			fmt.Sprintf("edit %s + query %s - syncs %s, against %s", Span(samples[1].Wall), Span(samples[2].Wall), Span(syncs), Span(plain)))
 	}
 	return nil

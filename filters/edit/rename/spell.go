@@ -74,6 +74,15 @@ func (r *renamer) spell() error {
 			r.Guesses = append(r.Guesses, use)
 		}
 	}
+	// A bare word beside the definition that binds to nothing of ours may be a use that the resolver missed.
+	for _, s := range r.family {
+		f := r.src.Facts(s.File)
+		for ref := range f.RefsNamed(r.old) {
+			if op := f.Node(ref.Node).Op; (op == facts.OpName || op == facts.OpFirst) && len(r.resolver.Bind(s.File, ref).Targets) == 0 {
+				r.Guesses = append(r.Guesses, resolve.Use{File: s.File, Ref: ref, Certainty: resolve.Guess})
+			}
+		}
+	}
 	slices.SortStableFunc(r.Guesses, func(a, b resolve.Use) int { return cmp.Or(int(a.File-b.File), int(a.Ref.Line-b.Ref.Line)) })
 	r.Guesses = slices.CompactFunc(r.Guesses, func(a, b resolve.Use) bool { return a.File == b.File && a.Ref.Line == b.Ref.Line })
 	return nil
