@@ -33,7 +33,7 @@ func whereAmI(c *runner.Call) error {
 	}
 	var files []facts.FileID
 	for id := range facts.FileID(q.Snapshot.Len()) {
-		if file := q.Snapshot.Path(id); graph.IsCode(file) && c.WantsFile(file) {
+		if file := q.Snapshot.Path(id); graph.HasCode(file) && c.WantsFile(file) {
 			files = append(files, id)
 		}
 	}

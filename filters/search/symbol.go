@@ -15,8 +15,9 @@ import (
 func symbolCommand() *cli.Command {
 	return runner.Command(runner.Verb{
 		Name: "search-symbol", Operands: "NAME...", Min: 1, Max: runner.Many,
-		Summary:  "list the definitions whose name contains NAME",
-		Details:  "Case is ignored, and exact matches come first. Owner.part looks among that owner's members.",
+		Summary: "list the definitions whose name contains NAME",
+		Details: "Case is ignored, and exact matches come first. Owner.part looks among that owner's members. " +
+			"Headings and keys are listed if no code matches, or with --kind or --path.",
 		Examples: []string{"greppy search-symbol parse", "greppy search-symbol Reader --kind struct --json | greppy read -"},
 		Style:    schema.Style{Kinds: true},
 		Run:      searchSymbol,
@@ -43,7 +44,7 @@ func searchSymbol(c *runner.Call) error {
 			c.Fail(schema.Errorf(schema.ExitNotFound, "--kind or --path leaves none of the %s with %q", schema.Count(total, "definition"), name).
 				Try("greppy search-symbol -- %s", schema.ShellQuote(name)))
 		}
-		found = slices.DeleteFunc(found, func(s graph.Symbol) bool {
+		found = slices.DeleteFunc(q.Graph.Principal(found), func(s graph.Symbol) bool {
 			again := listed[s]
 			listed[s] = true
 			return again

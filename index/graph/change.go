@@ -91,11 +91,11 @@ func (g *Graph) placeFile(c *Change, file diff.File) {
 		}
 	case file.Op == diff.Delete:
 		c.remember(undo(file, nil, make([]diff.Spot, len(file.Hunks))))
-	case !exists && lang.For(file.Path()) != nil:
+	case !exists && HasCode(file.Path()):
 		c.warn("%s: the diff changes it, but it is not in the working tree", file.Path())
 	case exists && g.src.Facts(id) != nil:
 		g.placeHunks(c, file, id)
-	case exists && lang.For(file.Path()) != nil:
+	case exists && HasCode(file.Path()):
 		c.warn("%s is not in the graph; greppy index status says why", file.Path())
 	}
 }

@@ -58,6 +58,7 @@ func (g *Graph) Candidates(name string) ([]Symbol, error) {
 	if len(found) == 0 {
 		return nil, &UnknownError{Name: name, Nearest: g.nearest(written)}
 	}
+	found = g.Principal(found)
 	sortByPosition(found)
 	return found, nil
 }

@@ -71,7 +71,7 @@ func SortByProminence(symbols []Symbol) {
 func (s Symbol) obscurity() (rank int) {
 	d := s.Def()
 	for _, obscure := range []bool{
-		d.Kind == facts.Heading || d.Kind == facts.Key,
+		s.InOutline(),
 		s.Test(),
 		s.Facts().Generated || IsForeign(s.Path()),
 		s.Parent().Def().Kind.Callable() && !d.Is(facts.Inline),

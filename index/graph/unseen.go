@@ -109,12 +109,13 @@ func (g *Graph) isOpaque(id facts.FileID) bool {
 
 // isData is true of the formats whose facts are an outline, or only a part of the file.
 func isData(file string) bool {
-	switch path.Ext(file) {
-	case ".yaml", ".yml", ".toml", ".json", ".sql", ".proto", ".tf", ".hcl", ".vue", ".svelte", ".mdx":
-		return true
-	}
-	return false
+	return lang.OutlineOnly(file) || isComponent(file)
 }
+
+func isComponent(file string) bool { return path.Ext(file) == ".vue" || path.Ext(file) == ".svelte" }
+
+// HasCode is IsCode, and also true of a file whose code stands among markup.
+func HasCode(file string) bool { return IsCode(file) || isComponent(file) }
 
 // isInert is true of prose, logs, lock files and media: nothing in them calls code.
 func isInert(file string) bool {

@@ -18,6 +18,7 @@ type Language struct {
 	Name     string
 	walk     func(*extract.Walker)
 	problems func(text []byte) []extract.Problem
+	strings  func(text []byte) [][2]int
 }
 
 // For returns the language of the file at a slash-separated path, or nil.

@@ -14,10 +14,10 @@ import (
 )
 
 var (
-	langGo         = Language{"go", golang.Extract, golang.Problems}
-	langJava       = Language{"java", java.Extract, java.Problems}
-	langPython     = Language{"python", python.Extract, python.Problems}
-	langRust       = Language{"rust", rust.Extract, rust.Problems}
+	langGo         = Language{Name: "go", walk: golang.Extract, problems: golang.Problems}
+	langJava       = Language{Name: "java", walk: java.Extract, problems: java.Problems}
+	langPython     = Language{Name: "python", walk: python.Extract, problems: python.Problems}
+	langRust       = Language{Name: "rust", walk: rust.Extract, problems: rust.Problems}
 	langJavaScript = scriptLanguage("javascript", syntax.JavaScript)
 	langTypeScript = scriptLanguage("typescript", syntax.TypeScript)
 	langTSX        = scriptLanguage("typescript", syntax.TSX)
@@ -35,25 +35,25 @@ var (
 	langElixir = tableLanguage("elixir", table.Elixir)
 	langBash   = tableLanguage("bash", table.Bash)
 
-	langVue    = Language{"vue", extractComponent, componentProblems}
-	langSvelte = Language{"svelte", extractComponent, componentProblems}
+	langVue    = Language{Name: "vue", walk: extractComponent, problems: componentProblems}
+	langSvelte = Language{Name: "svelte", walk: extractComponent, problems: componentProblems}
 
-	langMarkdown = Language{"markdown", outline.Markdown.Extract, nil}
-	langYAML     = Language{"yaml", outline.YAML.Extract, nil}
-	langTOML     = Language{"toml", outline.TOML.Extract, nil}
-	langJSON     = Language{"json", outline.JSON.Extract, nil}
-	langSQL      = Language{"sql", outline.SQL.Extract, nil}
-	langProtobuf = Language{"protobuf", outline.Protobuf.Extract, nil}
-	langHCL      = Language{"hcl", outline.HCL.Extract, nil}
+	langMarkdown = Language{Name: "markdown", walk: outline.Markdown.Extract}
+	langYAML     = Language{Name: "yaml", walk: outline.YAML.Extract}
+	langTOML     = Language{Name: "toml", walk: outline.TOML.Extract}
+	langJSON     = Language{Name: "json", walk: outline.JSON.Extract}
+	langSQL      = Language{Name: "sql", walk: outline.SQL.Extract}
+	langProtobuf = Language{Name: "protobuf", walk: outline.Protobuf.Extract}
+	langHCL      = Language{Name: "hcl", walk: outline.HCL.Extract}
 )
 
 func scriptLanguage(name string, grammar *syntax.Grammar) Language {
 	dialect := script.Dialect{Grammar: grammar}
-	return Language{name, dialect.Extract, dialect.Problems}
+	return Language{Name: name, walk: dialect.Extract, problems: dialect.Problems}
 }
 
 func tableLanguage(name string, dialect *table.Dialect) Language {
-	return Language{name, dialect.Extract, dialect.Problems}
+	return Language{name, dialect.Extract, dialect.Problems, dialect.Strings}
 }
 
 func byExtension(extension string) *Language {
@@ -72,8 +72,36 @@ func byExtension(extension string) *Language {
 		return &langTypeScript
 	case ".tsx":
 		return &langTSX
+	case ".c":
+		return &langC
+	case ".h":
+		return &langHeader
+	case ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".ipp", ".tpp", ".inl":
+		return &langCPP
+	case ".cs":
+		return &langCSharp
+	case ".kt", ".kts":
+		return &langKotlin
+	case ".swift":
+		return &langSwift
+	case ".scala", ".sc", ".sbt":
+		return &langScala
+	case ".php":
+		return &langPHP
+	case ".rb", ".rake", ".gemspec", ".ru":
+		return &langRuby
+	case ".lua":
+		return &langLua
+	case ".ex", ".exs":
+		return &langElixir
+	case ".sh", ".bash":
+		return &langBash
+	case ".vue":
+		return &langVue
+	case ".svelte":
+		return &langSvelte
 	}
-	return nil
+	return outlineFormat(extension)
 }
 
 // OutlineOnly reports whether a file is prose or data, whose facts are an outline without references.

@@ -30,6 +30,9 @@ func Strings(file string, text []byte) [][2]int {
 	case ".js", ".jsx", ".mjs", ".cjs":
 		grammar = syntax.JavaScript
 	default:
+		if language := For(file); language != nil && language.strings != nil {
+			return language.strings(text)
+		}
 		return nil
 	}
 	var spans [][2]int

@@ -14,6 +14,9 @@ func (b *binder) bind(file facts.FileID, ref *facts.Ref) found {
 	if !f.ok() && b.cut == 0 {
 		f.open = true // the work was cut short
 	}
+	if shared := b.rules(file).shared(); shared != nil {
+		return shared.settle(b, file, ref, f)
+	}
 	return f
 }
 
@@ -98,7 +101,7 @@ func (b *binder) plausible(sym facts.Sym, file facts.FileID, ref *facts.Ref) boo
 		return false
 	case n.Space == facts.Methods && r.traits && !d.Is(facts.Receiver):
 		return false
-	case ref.Args == facts.AnyArgs || !d.Kind.Callable() || d.Kind == facts.Macro || d.Is(facts.Property):
+	case ref.Args == facts.AnyArgs || !d.Kind.Callable() || d.Kind == facts.Macro || d.Is(facts.Property) || r.shared() != nil && d.Is(facts.Variadic):
 		return true
 	}
 	params := b.declaredParams(sym)
@@ -121,7 +124,7 @@ func (b *binder) mayBeModule(r *rules, f *facts.File, n facts.Node) bool {
 	for owner.Op == facts.OpMember {
 		owner = f.Node(owner.A)
 	}
-	return owner.Op == facts.OpModule || owner.Op == facts.OpName && r.dynamic
+	return owner.Op == facts.OpModule || owner.Op == facts.OpName && r.dynamic || r == &cRules && owner.Op == facts.OpName || r == &elixirRules
 }
 
 // Binding is what one reference means.
@@ -141,6 +144,7 @@ func (r *Resolver) Bind(file facts.FileID, ref facts.Ref) Binding {
 }
 
 func (b *binder) binding(file facts.FileID, ref *facts.Ref) (result Binding) {
+	defer func() { result.Targets = b.defined(result.Targets) }()
 	f := b.bind(file, ref)
 	add := func(sym facts.Sym) {
 		if !inLibrary(sym) && b.def(sym).Visible() && !slices.Contains(result.Targets, sym) {

@@ -197,5 +197,5 @@ func holdsMembers(k facts.Kind) bool {
 
 func (b *binder) isMember(sym facts.Sym) bool {
 	d := b.def(sym)
-	return d.Owner != "" || d.Kind == facts.Field || holdsMembers(b.parentKind(sym))
+	return d.Owner != "" || d.Kind == facts.Field || d.Kind == facts.Method || holdsMembers(b.parentKind(sym))
 }

@@ -91,6 +91,9 @@ func (b *binder) unbound(typ facts.Sym) *value { return b.instanceOf(typ, b.self
 
 // constructors lists the ways to construct a type.
 func (b *binder) constructors(v *value) (hits []hit) {
+	if v.is(all) { // the declarations of one type
+		v = v.args[0]
+	}
 	if !v.is(instance) {
 		return nil
 	}
@@ -99,8 +102,12 @@ func (b *binder) constructors(v *value) (hits []hit) {
 		if !owner.is(instance) {
 			continue
 		}
-		for _, name := range [...]string{b.def(owner.sym).Name, "__init__", "constructor"} {
-			for _, sym := range b.children(owner.sym, name) {
+		for _, name := range [...]string{b.def(owner.sym).Name, "__init__", "constructor", "init", "initialize", "__construct", "this"} {
+			members := b.children(owner.sym, name)
+			if r.shared() != nil {
+				members = b.own(r, owner, name)
+			}
+			for _, sym := range members {
 				if b.def(sym).Kind == facts.Constructor {
 					hits = append(hits, hit{sym: sym, receiver: v, owner: owner})
 				}

@@ -15,7 +15,7 @@ func (b *binder) ownerOf(member facts.Sym) *value {
 		}
 		return nil
 	}
-	if !holdsMembers(b.parentKind(member)) {
+	if !holdsMembers(b.parentKind(member)) && b.def(member).Kind != facts.Method {
 		return nil
 	}
 	return b.selfOf(b.parent(member))
@@ -203,7 +203,7 @@ func (r *Resolver) Implementations(sym facts.Sym) []facts.Sym {
 		})
 	}
 	slices.SortFunc(syms, func(x, y facts.Sym) int { return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Def, y.Def)) })
-	return slices.Compact(syms)
+	return b.defined(slices.Compact(syms))
 }
 
 // implementers finds the types that have a structural type's methods, starting

@@ -26,7 +26,12 @@ func (b *binder) member(receiver *value, q query) found {
 	case union, all:
 		return b.inParts(r, receiver, q)
 	case static:
-		f := b.member(b.instantiate(receiver, nil), q)
+		var f found
+		if v := b.instantiate(receiver, nil); v.is(instance) {
+			f = b.inType(r, v, q) // a value would prefer the members that are not static
+		} else {
+			f = b.member(v, q)
+		}
 		f.hits = slices.Clone(f.hits)
 		for i := range f.hits {
 			f.hits[i].viaType = true
@@ -161,12 +166,15 @@ func (b *binder) inType(r *rules, receiver *value, q query) found {
 	if f.ok() {
 		return b.settle(r, f)
 	}
-	return b.missing(r, receiver, q, blind, borrowed)
+	if f = b.missing(r, receiver, q, blind, borrowed); r.shared() != nil && f.val != nil {
+		return r.shared().absent(b, receiver, q, f)
+	}
+	return f
 }
 
 // keepsLooking reports whether supertypes can add to what a type itself has.
 func (b *binder) keepsLooking(r *rules, f found, q query) bool {
-	if r.overloads && q.space == facts.Methods {
+	if r.overloads && (q.space == facts.Methods || r.shared() != nil && len(f.hits) > 0 && b.def(f.hits[0].sym).Kind == facts.Method) {
 		return true
 	}
 	return len(f.hits) > 0 && !slices.ContainsFunc(f.hits, func(h hit) bool { return !b.def(h.sym).Is(facts.Inline) })
@@ -321,6 +329,11 @@ func (b *binder) supertypes(r *rules, v *value) (supers []*value) {
 		return []*value{b.boundOf(v.sym)}
 	} else if v.is(instance) {
 		supers = b.evalList(v.sym.File, d.Supers)
+		if shared := r.shared(); shared != nil {
+			for _, part := range shared.parts(b, v.sym) {
+				supers = append(supers, b.evalList(part.File, b.def(part).Supers)...)
+			}
+		}
 	}
 	if r.traits {
 		supers = append(supers, b.implementedTraits(v)...)

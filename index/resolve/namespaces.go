@@ -31,14 +31,14 @@ var (
 	scalaRules  = typedRules(namespaces{})
 	swiftRules  = typedRules(namespaces{})
 	phpRules    = rules{moduleRules: namespaces{innermost: true}, library: library.None, dynamic: true}
-	rubyRules   = rules{moduleRules: namespaces{constantsNest: true}, library: library.None, dynamic: true, implicitThis: true}
+	rubyRules   = rules{moduleRules: namespaces{constantsNest: true}, library: library.None, dynamic: true, implicitThis: true, mergesDeclarations: true}
 	elixirRules = rules{moduleRules: namespaces{constantsNest: true}, library: library.None}
 	bashRules   = rules{moduleRules: namespaces{includes: true, flat: true}, library: library.None}
 	luaRules    = rules{moduleRules: luaModules{}, library: library.None, dynamic: true}
 )
 
 func typedRules(n namespaces) rules {
-	return rules{moduleRules: n, library: library.Containers, implicitThis: true, overloads: true}
+	return rules{moduleRules: n, library: library.Containers, implicitThis: true, overloads: true, mergesDeclarations: !n.prototypes}
 }
 
 func dotted(outer, name string) string {
@@ -332,7 +332,7 @@ func (n namespaces) absent(b *binder, receiver *value, q query, f found) found {
 		return unknown
 	}
 	b.namesakes(b.defining(q.name), r, q.name, func(sym facts.Sym, d *facts.Def) {
-		if !n.prototypes && (isExtension(d) || b.parentKind(sym) == facts.Impl) {
+		if !n.prototypes && !r.dynamic && (isExtension(d) || b.parentKind(sym) == facts.Impl) {
 			f.maybe, f.val = append(f.maybe, hit{sym: sym}), nil
 		}
 	})

@@ -54,6 +54,24 @@ type moduleRules interface {
 	reachable(b *binder, sym facts.Sym, from facts.FileID) bool
 }
 
+// sharedScopes is what module rules add if a scope or a type can span files, and
+// so cannot be read from one file's definitions.
+type sharedScopes interface {
+	// name looks up a bare name, in place of the walk through one file's scopes.
+	name(b *binder, scope facts.Sym, q query) found
+	// parts lists the other declarations that add supertypes and constructors to a type.
+	parts(b *binder, typ facts.Sym) []facts.Sym
+	// absent revises the finding that a member belongs to a library.
+	absent(b *binder, receiver *value, q query, f found) found
+	// settle revises what a reference was bound to.
+	settle(b *binder, file facts.FileID, ref *facts.Ref, f found) found
+}
+
+func (r *rules) shared() sharedScopes {
+	shared, _ := r.moduleRules.(sharedScopes)
+	return shared
+}
+
 // query is a name to look up on behalf of a file.
 type query struct {
 	from  facts.FileID

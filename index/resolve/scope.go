@@ -104,6 +104,9 @@ func lexical(d *facts.Def) bool { return !d.Is(facts.Outward) }
 // name looks a bare name up, from a scope outward.
 func (b *binder) name(scope facts.Sym, name string, space facts.Space) found {
 	r, q := b.rules(scope.File), query{from: scope.File, name: name, space: space}
+	if shared := r.shared(); shared != nil && name != "" {
+		return shared.name(b, scope, q)
+	}
 	for s, direct := scope, true; s.Def != facts.NoDef; s, direct = b.parent(s), false {
 		var f found
 		switch d := b.def(s); {

@@ -172,6 +172,9 @@ func (b *binder) judge(sym facts.Sym, s *site) (Certainty, bool) {
 // constructions lists the places that run a constructor by naming a class.
 func (r *Resolver) constructions(b *binder, constructor facts.Sym) (uses []Use) {
 	class := b.parent(constructor)
+	if owner := b.ownerOf(constructor); owner.is(instance) {
+		class = owner.sym
+	}
 	judge := func(s *site) (Certainty, bool) {
 		if s.ref.Relation != facts.AsCall || len(s.hits) == 0 {
 			return 0, false
@@ -202,10 +205,15 @@ func (b *binder) constructed(s *site) (hits []hit, sure bool) {
 	if hits = b.constructors(b.instantiate(b.valueOf(found{hits: s.hits}), nil)); hits == nil {
 		return nil, false
 	}
+	f := found{hits: hits, ambiguous: len(hits) > 1}
 	if n := b.file(s.file).Node(s.ref.Node); n.Op == facts.OpCall {
-		return b.choose(hits, arguments{s.file, n.B})
+		hits, sure = b.choose(hits, arguments{s.file, n.B})
+		f = found{hits: hits, ambiguous: !sure}
 	}
-	return hits, len(hits) == 1
+	if shared := b.rules(s.file).shared(); shared != nil {
+		f = shared.settle(b, s.file, &s.ref, f)
+	}
+	return f.hits, !f.ambiguous
 }
 
 // EmbeddedUses lists the selectors that name a Go type as an embedded field. They

@@ -27,7 +27,7 @@ func (u *update) cost(id facts.FileID) int64 {
 		return opening
 	case language == nil:
 		return opening + size/hashing
-	case language.Name == "go":
+	case language.Name == "go" || lang.OutlineOnly(u.next.tree.Path(int(id))):
 		return opening + size
 	}
 	return opening + size*treeSitter

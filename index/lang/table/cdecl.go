@@ -25,6 +25,9 @@ func readDeclarator(n node) (d declarator) {
 			return d
 		case "operator_cast":
 			d.name, d.function = n.FirstToken(), n.Field("declarator")
+			for d.function.Ok() && !d.function.Is("abstract_function_declarator") {
+				d.function = d.function.Last()
+			}
 			return d
 		case "qualified_identifier":
 			d.scopes, n = append(d.scopes, n.Field("scope")), n.Field("name")
@@ -222,7 +225,7 @@ func (w *walker) cFunction(n node, d declarator, typeOf func() facts.NodeID) {
 	if n.Has("default_method_clause", "delete_method_clause") {
 		w.Defs[id].Flags &^= facts.Abstract
 	}
-	if d.name.Is("operator") {
+	if d.name.Is("operator") && list.Ok() {
 		w.Defs[id].Name = strings.Join(strings.Fields(string(w.Text[d.name.Start():list.Start()])), " ")
 	}
 	w.cLink(id, d, owner)

@@ -17,17 +17,19 @@ func lazily(pattern string) func() *regexp.Regexp {
 }
 
 const (
-	macroName = `(?:_*[A-Z][A-Z0-9]*_[A-Z0-9_]*|[A-Z]{2,}(?:API|CALL)|CALLBACK|NTAPI|__[a-z_]+)`
+	macroName = `(?:_*[A-Z][A-Z0-9]*_[A-Z0-9_]*|[A-Z]{2,}(?:API|CALL)|CALLBACK|INLINE|__[a-z_]+)`
 	macroUse  = macroName + `(?:\((?:[^()\n]|\([^()\n]*\))*\))?`
 )
 
 var (
 	cppSigns = lazily(`(?m)^\s*(?:namespace\b[\w\s:]*\{|template\s*<|class\s+\w+[^;\n]*[{;]|public:|using\s+\w+)|\bstd::|#include <[a-z_]+>`)
 	// `class EXPORT Name {` parses without an error, as a function.
-	exportedClass = lazily(`(?:class|struct) +((?:` + macroUse + ` +)+)\w+\s*(?:final\b|[:{])`)
+	exportedClass = lazily(`(?:class|struct) +((?:(?:` + macroUse + `|[A-Z]{4,}) +)+)[A-Za-z_]\w*\s*(?:final\b|[:{])`)
 	attributes    = [...]func() *regexp.Regexp{
 		// Alone on a line, outside any list.
-		lazily(`(?m)^(` + macroName + `)[ \t]*\r?$`),
+		lazily(`(?m)^(` + macroName + `)[ \t]*\r?$|[;{}/]\s*\n((?:[ \t]*` + macroName + `[ \t]*\r?\n)+)`),
+		// A calling convention in a pointer to a function.
+		lazily(`\((` + macroName + `) ?\*\w+\)\s*\(`),
 		// Before a type and a name.
 		lazily(`(?m)(?:^|[>;{]|\b(?:static|inline|extern|friend|explicit|virtual|constexpr))[ \t]*((?:` + macroUse + `[ \t]+)+)(?:~|[A-Za-z_][\w:]*(?:[ \t*&]+[A-Za-z_(]|[*&]*\r?$|<))`),
 		// Between a type and a function's name.
@@ -64,13 +66,19 @@ func blankAttributes(text []byte) {
 }
 
 // blankConditionals lets the branches of #if follow each other. Where they are
-// alternative halves of one construct, which leaves a brace open, only the first stays.
+// alternative halves of one construct, only the first stays.
 func blankConditionals(text []byte) {
 	for _, match := range otherBranch().FindAllSubmatchIndex(text, -1) {
 		branch := text[match[2]:match[3]]
-		if bytes.Count(branch, []byte("{")) != bytes.Count(branch, []byte("}")) || bytes.Count(branch, []byte("(")) != bytes.Count(branch, []byte(")")) {
+		_, code, _ := bytes.Cut(branch, []byte("\n"))
+		if code = bytes.TrimSpace(code); len(code) > 0 && !standsAlone(code) {
 			extract.Blank(branch)
 		}
 	}
 	extract.BlankGroups(conditional(), text)
+}
+
+func standsAlone(code []byte) bool {
+	return inWord(code[0]) && bytes.ContainsAny(code[len(code)-1:], ";}/") && bytes.Count(code, []byte("{")) == bytes.Count(code, []byte("}")) ||
+		code[0] == '/'
 }

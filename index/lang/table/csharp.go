@@ -9,9 +9,20 @@ import (
 )
 
 // CSharp is C#.
-var CSharp = &Dialect{comment: "//", table: csharpForms, parse: func(text []byte) (*syntax.Tree, []byte) {
-	return extract.ParseMasked(syntax.CSharp, text, text, blankConditionals)
-}}
+var CSharp = &Dialect{grammar: syntax.CSharp, comment: "//", table: csharpForms, masks: []func([]byte){maskCollections, blankConditionals}}
+
+// collection matches C# 12's `[a, b]`, which the grammar lacks.
+var collection = lazily(`(?:[=(,?:]|=>|\breturn)\s*(\[(?:[^\[\]]|\[[^\[\]]*\])*\])\s*[;,):]`)
+
+func maskCollections(text []byte) {
+	// Twice, because one match takes the comma that the next one needs.
+	for range 2 {
+		for _, match := range collection().FindAllSubmatchIndex(text, -1) {
+			extract.Blank(text[match[2]:match[3]])
+			text[match[2]] = '0'
+		}
+	}
+}
 
 func csharpForms() forms {
 	class := shape{name: "name", body: "body", generics: "type_parameter_list", supers: csharpSupers}

@@ -15,6 +15,9 @@ func (w *walker) declare(kind facts.Kind, name, whole, body node) facts.DefID {
 		Name: name.Text(), Kind: kind, NameAt: name.Start(), Start: w.unmasked(whole.Start()), End: w.end(whole),
 		BodyStart: body.Start(), BodyEnd: w.end(body),
 	}
+	if body.FirstToken().Is("=", "=>", "do") && body.First().Ok() {
+		d.BodyStart, d.BodyEnd = body.First().Start(), max(body.First().Start(), w.end(body.Last()))
+	}
 	if !name.Ok() || d.Name == "" {
 		d.NameAt, d.Flags = d.Start, facts.Hidden
 	}

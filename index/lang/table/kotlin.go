@@ -8,7 +8,18 @@ import (
 )
 
 // Kotlin is Kotlin.
-var Kotlin = &Dialect{grammar: syntax.Kotlin, comment: "//", table: kotlinForms}
+var Kotlin = &Dialect{grammar: syntax.Kotlin, comment: "//", table: kotlinForms, masks: []func([]byte){joinConstructors}}
+
+// A primary constructor on a line of its own is taken by the grammar for a new statement.
+var splitHeader = lazily(`\bclass \w+(?:<[^\n{]*>)?((?:\s*//.*)*\s+(?:(?:@\w+(?:\(.*\))?|internal|private|protected|public|actual)\s+)*)constructor\(`)
+
+func joinConstructors(text []byte) {
+	for _, match := range splitHeader().FindAllSubmatchIndex(text, -1) {
+		for i := match[2]; i < match[3]; i++ {
+			text[i] = ' '
+		}
+	}
+}
 
 const kotlinType = "user_type nullable_type function_type parenthesized_type"
 

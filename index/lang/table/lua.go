@@ -1,6 +1,8 @@
 package table
 
 import (
+	"slices"
+
 	"greppy/index/facts"
 	"greppy/index/lang/extract"
 	"greppy/index/syntax"
@@ -43,7 +45,7 @@ func luaForms() forms {
 		}),
 		"assignment_statement": do(func(w *walker, n node) { w.luaAssignment(n, n) }),
 		"table_constructor": func(w *walker, n node) term {
-			if len(leaves(n, "function_definition")) == 0 && n.First().Ok() {
+			if n.First().Ok() && !slices.ContainsFunc(all(n), func(field node) bool { return field.Has("function_definition") }) {
 				w.children(n)
 				return term{}
 			}

@@ -1,12 +1,21 @@
 package table
 
 import (
+	"strings"
+
 	"greppy/index/facts"
+	"greppy/index/lang/extract"
 	"greppy/index/syntax"
 )
 
 // Swift is Swift.
-var Swift = &Dialect{grammar: syntax.Swift, comment: "//", table: swiftForms}
+var Swift = &Dialect{grammar: syntax.Swift, comment: "//", table: swiftForms, masks: []func([]byte){
+	func(text []byte) { extract.BlankGroups(swiftNewer(), text) },
+	blankConditionals,
+}}
+
+// swiftNewer matches what the grammar lacks: the mark of a macro, `for try await`, and an attribute with no arguments.
+var swiftNewer = lazily(`(#)(?:expect|require|_\w+|[A-Z]\w*|externalMacro|isolation)\b|\bfor (try await) |@\w+(\(\))|\b(nonisolated\(unsafe\))`)
 
 func swiftForms() forms {
 	class := shape{name: "name", body: "body", generics: "type_parameters", supers: swiftSupers}
@@ -19,7 +28,7 @@ func swiftForms() forms {
 				return w.member(0, n)
 			case n.Text() == "Self":
 				return term{value: w.Of(facts.OpStatic, w.self)}
-			case n.Text()[0] != '$':
+			case !strings.HasPrefix(n.Text(), "$"):
 				return name(w, n)
 			}
 			return term{}

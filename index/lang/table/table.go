@@ -23,6 +23,8 @@ type Dialect struct {
 	comment string
 	// table keys may list several node types, with spaces between.
 	table func() forms
+	// masks hide syntax that the grammar lacks, if a file has errors.
+	masks []func([]byte)
 	// parse, if set, replaces the plain parse, and also returns the masked text.
 	parse func(text []byte) (*syntax.Tree, []byte)
 
@@ -61,13 +63,24 @@ func (d *Dialect) tree(text []byte) (*syntax.Tree, []byte) {
 	if d.parse != nil {
 		return d.parse(text)
 	}
-	return d.grammar.Parse(text, text, 0), text
+	return extract.ParseMasked(d.grammar, text, text, d.masks...)
 }
 
 // Problems lists the syntax errors in text.
 func (d *Dialect) Problems(text []byte) []extract.Problem {
 	tree, _ := d.tree(text)
 	return extract.Problems(tree)
+}
+
+// Strings lists the spans of a text's string literals and here-documents.
+func (d *Dialect) Strings(text []byte) (spans [][2]int) {
+	tree, _ := d.tree(text)
+	for _, n := range leaves(tree.Root(), "string", "string_literal", "raw_string", "raw_string_literal", "verbatim_string_literal",
+		"multi_line_string_literal", "interpolated_string", "interpolated_string_expression", "encapsed_string", "sigil",
+		"heredoc", "nowdoc", "heredoc_body", "heredoc_redirect") {
+		spans = append(spans, [2]int{int(n.Start()), int(n.End())})
+	}
+	return spans
 }
 
 // Extract walks a file.
