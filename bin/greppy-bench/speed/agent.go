@@ -10,6 +10,7 @@ import (
 
 	"greppy/filters/agent/gatewaytest"
 	"greppy/filters/agent/messages"
+	"greppy/filters/agent/sandbox"
 )
 
 func init() {
@@ -44,6 +45,9 @@ func agent(b *Bench) error {
 
 	var starts []time.Time
 	run := b.Greppy("-p", "read it").In(repository).With(append(gateway.Env(), messages.KeyEnv+"=")...)
+	if sandbox.Check() != nil {
+		run.Args = append(run.Args, "--no-sandbox")
+	}
 	run.Before = func() error {
 		starts = append(starts, time.Now())
 		return nil
@@ -71,7 +75,7 @@ func agent(b *Bench) error {
 	request := Sample{Wall: first[len(first)/2]}
 	b.Figure("first request", Millis(request.Wall), "ms", AtMost(2000), "the whole run takes "+Span(samples[0].Wall))
 	b.Ratio("first request / git worktree add", request, samples[1], Target{})
-	b.Figure("first query in the worktree", Millis(answered[len(answered)/2]), "ms", Target{}, "from the checkout's index")
+	b.Figure("from there to the first call's result", Millis(answered[len(answered)/2]), "ms", Target{}, "the rest of the checkout, and a read from the copied index")
 	return nil
 }
 

@@ -108,7 +108,8 @@ func (w *Workspace) chooseBase() (start string, err error) {
 		return "", err
 	}
 	if p, err := c.Proposal(w.ref()); err == nil {
-		if merged, err := c.merge(p, current); err != nil || merged != current {
+		// A conflict gives no tree, and means that the checkout lacks the proposal too.
+		if merged, _ := c.merge(p, current); merged != current {
 			w.Base = p.Base
 			return p.Commit, nil
 		}
