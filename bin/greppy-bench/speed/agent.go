@@ -72,9 +72,9 @@ func agent(b *Bench) error {
 	}
 	slices.Sort(first)
 	slices.Sort(answered)
-	request := Sample{Wall: first[len(first)/2]}
-	b.Figure("first request", Millis(request.Wall), "ms", AtMost(2000), "the whole run takes "+Span(samples[0].Wall))
-	b.Ratio("first request / git worktree add", request, samples[1], Target{})
+	request, peer := first[len(first)/2], samples[1].Wall
+	b.Figure("first request", Millis(request), "ms", AtMost(2000), "the whole run takes "+Span(samples[0].Wall))
+	b.Figure("first request / git worktree add", float64(request)/float64(peer), "x", Target{}, Span(request)+" / "+Span(peer))
 	b.Figure("from there to the first call's result", Millis(answered[len(answered)/2]), "ms", Target{}, "the rest of the checkout, and a read from the copied index")
 	return nil
 }
