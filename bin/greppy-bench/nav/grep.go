@@ -35,7 +35,7 @@ func (r *replay) grep(args ...string) []line {
 var (
 	notAUse = regexp.MustCompile(`^\s*(//|/\*|\* |#|import |from \S+ import |(pub(\(\w+\))? )?use )`)
 	// header finds a function's name by keyword, by `name = (`, or by C-like `name(...) {`.
-	header   = regexp.MustCompile(`\b(?:def|fn|function|func(?: \([^)]*\))?) (\w+)|^\s*(?:export const|const|static) (\w+)\b.* = [(<]|^\s*(?:[\w<>\[\],.?@]+ )*(\w+)(?:<.*>)?\((?:[^;]*[{,])?$`)
+	header   = regexp.MustCompile(`^.*?\b(?:def|fn|function|func(?: \([^)]*\))?) (\w+)|^\s*(?:export const|const|static) (\w+)\b.* = [(<]|^\s*(?:[\w<>\[\],.?@]+ )*(\w+)(?:<.*>)?\((?:[^;]*[{,])?$`)
 	notAName = regexp.MustCompile(`^\s*(return|new|throw|else|if|for|while|switch|try|catch|match|with|raise|assert|await|go|defer)\b|=> \{$`)
 )
 

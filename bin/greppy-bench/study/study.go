@@ -221,9 +221,11 @@ func (s *Study) Pair(cell Cell, attempt func(arm string) (schema.TrialArm, paire
 func (s *Study) Close() {
 	if s.records != nil {
 		s.records.Close()
+		s.records = nil
 	}
 	if s.lock != nil {
 		s.lock.Unlock()
+		s.lock = nil
 	}
 }
 

@@ -105,12 +105,23 @@ func (w *Workspace) fill(ctx context.Context, commit string) error {
 	if _, err := Repo(w.Private).Git(ctx, "init", "--quiet", "--template=", "--object-format="+format, w.Dir()); err != nil {
 		return err
 	}
-	// Only the objects of this one tree are copied.
-	if _, err := w.source.git(ctx, tree+"\n", nil, "pack-objects", "--quiet", "--revs", "--window=0", filepath.Join(w.Dir(), ".git/objects/pack/pack")); err != nil {
+	// Only the objects of this one tree are copied. A partial clone fetches them if it can.
+	pack := []string{"pack-objects", "--quiet", "--revs", "--window=0", filepath.Join(w.Dir(), ".git/objects/pack/pack")}
+	_, incomplete := w.source.git(ctx, tree+"\n", nil, pack...)
+	if incomplete != nil {
+		if _, err := w.source.git(ctx, tree+"\n", nil, append(pack, "--missing=allow-any")...); err != nil {
+			return incomplete
+		}
+	}
+	if _, err := w.Git(ctx, "read-tree", tree); err != nil {
 		return err
 	}
-	if _, err := w.Git(ctx, "read-tree", "--reset", "-u", tree); err != nil {
-		return err
+	if _, err := w.Git(ctx, "checkout-index", "--all", "--index"); err != nil {
+		absent, _ := w.Paths(ctx, "ls-files", "-z", "--deleted")
+		if incomplete == nil || len(absent) == 0 {
+			return err
+		}
+		fmt.Fprintf(os.Stderr, "greppy: %s lacks the content of %q, which both arms do without\n", w.source, absent)
 	}
 	return w.Commit(ctx)
 }
