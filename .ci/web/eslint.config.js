@@ -14,4 +14,5 @@ export default [
       "prefer-const": "error",
     },
   },
+  { files: ["filters/trial/**"], languageOptions: { sourceType: "module" } },
 ];

@@ -15,9 +15,15 @@ import (
 	"greppy/bin/greppy-bench/nav"
 	"greppy/bin/greppy-bench/speed"
 	"greppy/bin/greppy-bench/study"
+	"greppy/filters/agent/sandbox"
+	"greppy/filters/runner"
 )
 
 func main() {
+	// The builtin runner confines a command by starting this binary again.
+	if len(os.Args) > 1 && os.Args[1] == sandbox.Verb {
+		os.Exit(runner.Report(sandbox.Enter(os.Args[2:])))
+	}
 	program := &cli.Command{
 		Name:           "greppy-bench",
 		Usage:          "measure greppy beside its peers",

@@ -14,6 +14,7 @@ import (
 	"greppy/bin/greppy/greppytest"
 	"greppy/filters/agent/gatewaytest"
 	"greppy/filters/agent/messages"
+	"greppy/filters/agent/sandbox"
 	"greppy/schema"
 )
 
@@ -25,7 +26,7 @@ func project(t *testing.T) *greppytest.Repo {
 		"mail.py":   "def send(): pass\ndef flush(): send()\ndef retry(): send()\ndef idle(): pass\n",
 		"AGENTS.md": "Always use greppy.\n",
 	})
-	repo.Env = append(repo.Env, "GREPPY_EMBED_MODEL=none")
+	repo.Env = append(repo.Env, "GREPPY_EMBED_MODEL=none", fmt.Sprint("GREPPY_NO_SANDBOX=", sandbox.Check() != nil))
 	if got := repo.Shell("git add -A && git -c user.name=t -c user.email=t@localhost commit -qm start"); got.Code != 0 {
 		t.Fatal(got.Stderr)
 	}
@@ -162,6 +163,17 @@ func TestVerdicts(t *testing.T) {
 				t.Errorf("greppy answered the baseline: %s", request.Last())
 			}
 		}
+	}
+}
+
+func TestWritesAreConfined(t *testing.T) {
+	if err := sandbox.Check(); err != nil {
+		t.Skip(err)
+	}
+	repo := project(t)
+	ask(t, repo, script{"echo changed > " + schema.ShellQuote(filepath.Join(repo.Dir, "AGENTS.md")), "", right, right, 1}.serve(t))
+	if repo.Read("AGENTS.md") == "changed\n" {
+		t.Error("the baseline wrote to the user's checkout")
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"greppy/bin/greppy-bench/study"
 	"greppy/bin/greppy/greppytest"
 	"greppy/filters/agent/gatewaytest"
+	"greppy/filters/agent/sandbox"
 )
 
 func TestShippedBank(t *testing.T) {
@@ -68,6 +69,7 @@ func TestHarvestAndRun(t *testing.T) {
 	repo.Env = append(repo.Env, g.Env()...)
 	repo.Write("prices", `{"scripted":{"input":0,"output":1e6,"cache_read":0,"cache_write":0}}`)
 	const run = `"$BENCH" coding run --bank bank --only small --setup 'touch ready' --test "app=$TEST" --prices prices --out out`
+	repo.Env = append(repo.Env, fmt.Sprint("GREPPY_NO_SANDBOX=", sandbox.Check() != nil))
 	if got := repo.Shell("ln -s . app && " + run + " && " + run); got.Code != 0 || len(g.Requests()) != 4 {
 		t.Fatalf("after %d requests: %+v", len(g.Requests()), got)
 	}

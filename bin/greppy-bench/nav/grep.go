@@ -35,7 +35,7 @@ func (r *replay) grep(args ...string) []line {
 var (
 	notAUse = regexp.MustCompile(`^\s*(//|/\*|\* |#|import |from \S+ import |(pub(\(\w+\))? )?use )`)
 	// header finds a function's name by keyword, by `name = (`, or by C-like `name(...) {`.
-	header   = regexp.MustCompile(`^.*?\b(?:def|fn|function|func(?: \([^)]*\))?) (\w+)|^\s*(?:export const|const|static) (\w+)\b.* = [(<]|^\s*(?:[\w<>\[\],.?@]+ )*(\w+)(?:<.*>)?\((?:[^;]*[{,])?$`)
+	header   = regexp.MustCompile(`^.*?\b(?:def|fn|function|func(?: \([^)]*\))?) (\w+)|^(?:export const|const|\s*static) (\w+)\b.* = [(<]|^\s*(?:[\w<>\[\],.?@]+ )*(\w+)(?:<.*>)?\((?:[^;]*[{,])?$`)
 	notAName = regexp.MustCompile(`^\s*(return|new|throw|else|if|for|while|switch|try|catch|match|with|raise|assert|await|go|defer)\b|=> \{$`)
 )
 
@@ -117,7 +117,7 @@ func owner(hit line, read map[int]string) (name string, known bool) {
 		}
 		// The last line of a long signature is level with its first.
 		trimmed := strings.TrimSpace(text)
-		if trimmed == "" || indent(text) >= inside || notAUse.MatchString(text) || trimmed == "where" || strings.ContainsAny(trimmed[:1], "){>") {
+		if trimmed == "" || indent(text) >= inside || notAUse.MatchString(text) || strings.HasPrefix(trimmed, "where") || strings.ContainsAny(trimmed[:1], "){>") {
 			continue
 		}
 		// In Python, Go and Rust a function has a keyword, and anything else is a long call.

@@ -51,6 +51,8 @@ func TestOwner(t *testing.T) {
 		{"a.py", "class A:\n    def f(\n        self,\n    ):\n        wrap(\n            hit()", "f"},
 		{"a.go", "func (a *A) f() {\n\tif x {\n\t\thit()", "f"},
 		{"a.rs", "impl A {\n    pub fn f<T>()\n    where\n        T: B,\n    {\n        hit()", "f"},
+		{"a.rs", "fn f<T>()\nwhere T: B\n{\n    hit()", "f"},
+		{"a.ts", "function f() {\n  const r = (a as B).map((x) => {\n    hit();", "f"},
 		{"A.java", "class A {\n  public List<T> f(int a) throws E {\n    for (;;) {\n      hit();", "f"},
 		{"a.ts", "export const f = (a) => {\n  each(a, () => {\n    hit();", "f"},
 		{"a.ts", "test(\"x\", () => {\n  hit();", ""},
@@ -102,7 +104,7 @@ func TestFactorialDesign(t *testing.T) {
 		return gatewaytest.Say("ANSWER: flush")
 	})
 	cells := map[string]bool{}
-	for _, r := range suite(t, "--endpoint", g.URL, "--model", gatewaytest.Model) {
+	for _, r := range suite(t, "--no-sandbox", "--endpoint", g.URL, "--model", gatewaytest.Model) {
 		cells[r.Get("[arm,method,budget,repetition]").Raw] = true
 		if r.Get("correct").Bool() != (r.Get("arm").Str == "greppy" && r.Get("method").Bool()) {
 			t.Errorf("wrongly graded: %s", r.Raw)

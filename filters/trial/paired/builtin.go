@@ -19,6 +19,7 @@ const shellPrompt = `You are a coding agent in a private copy of a repository. Y
 type builtin struct {
 	client        *messages.Client
 	model, binary string
+	confined      bool
 }
 
 func (builtin) System(arm string) string {
@@ -29,9 +30,16 @@ func (builtin) System(arm string) string {
 }
 
 func (b builtin) Run(ctx context.Context, site *Site, job Job) (Trace, error) {
-	var tools loop.Tool = shell{site.Place}
+	place := site.Place
+	if b.confined {
+		var err error
+		if place, err = site.confined(); err != nil {
+			return Trace{}, err
+		}
+	}
+	var tools loop.Tool = shell{place}
 	if site.Arm == Greppy {
-		tools = tool.Greppy(b.binary, site.Place)
+		tools = tool.Greppy(b.binary, place)
 	}
 	var trace Trace
 	commands := map[string]string{} // by call id

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"greppy/filters/agent/messages"
+	"greppy/filters/agent/sandbox"
 	"greppy/schema"
 	"greppy/schema/limits"
 )
@@ -31,6 +31,7 @@ func Flags() []cli.Flag {
 		&cli.StringFlag{Name: "runner", Usage: "the `AGENT`: pi or builtin (default: pi with --provider, else builtin)"},
 		&cli.StringFlag{Name: "provider", Usage: "Pi's `PROVIDER` of the model"},
 		&cli.StringFlag{Name: "endpoint", Sources: cli.EnvVars(messages.EndpointEnv), Value: messages.DefaultEndpoint, Usage: "the builtin runner's Messages gateway, a `URL`"},
+		&cli.BoolFlag{Name: "no-sandbox", Sources: cli.EnvVars("GREPPY_NO_SANDBOX"), Usage: "do not confine the builtin runner's writes"},
 		&cli.DurationFlag{Name: "timeout", Value: limits.TrialTimeout, Usage: "the `TIME` that one arm may take"},
 	}
 }
@@ -67,7 +68,12 @@ func (e *Engine) Connect(ctx context.Context, flags *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	e.Runner, r.RunnerVersion = builtin{client, r.Model, e.Binary}, schema.Version
+	confined := !flags.Bool("no-sandbox")
+	if err := sandbox.Check(); err != nil && confined {
+		return fmt.Errorf("the agent's writes cannot be confined: %w; --no-sandbox runs it anyway", err)
+	}
+	sandbox.HideEnvironment()
+	e.Runner, r.RunnerVersion = builtin{client, r.Model, e.Binary, confined}, schema.Version
 	_, err = client.Probe(ctx)
 	return err
 }
@@ -79,7 +85,7 @@ func (e *Engine) findPi(ctx context.Context) error {
 	}
 	version, err := exec.CommandContext(ctx, path, "--version").Output()
 	if err != nil {
-		return fmt.Errorf("%s does not start, and needs Node 22: %w", filepath.Clean(path), err)
+		return fmt.Errorf("%s does not start, and needs Node 22: %w", path, err)
 	}
 	e.Runner, e.Runtime.RunnerVersion = pi{path, e.Runtime.Provider, e.Runtime.Model}, strings.TrimSpace(string(version))
 	return nil

@@ -8,8 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
+	"greppy/filters/agent/sandbox"
 	"greppy/filters/agent/tool"
 	"greppy/filters/trial/workspace"
 	"greppy/index/home"
@@ -67,6 +69,14 @@ func (s *Site) prepare(ctx context.Context, binary string) error {
 
 func link(target, name string) error {
 	return errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.Symlink(target, name))
+}
+
+// confined is the site's place for commands that may write only to the site and to build caches.
+func (s *Site) confined() (place tool.Place, err error) {
+	temp := filepath.Join(s.Private, "tmp")
+	place = tool.Place{Dir: s.Dir(), Env: append(slices.Clip(s.Place.Env), "TMPDIR="+temp)}
+	place.Wrapper, err = sandbox.Wrapper(append(sandbox.BuildCaches(s.Dir(), string(s.Source)), s.Private))
+	return place, errors.Join(err, os.MkdirAll(temp, 0o700))
 }
 
 // alarm is the file that greppy creates when the baseline runs it.

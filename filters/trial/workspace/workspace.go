@@ -75,7 +75,7 @@ func (r Repo) Commit(ctx context.Context) error {
 type Workspace struct {
 	Repo           // the worktree
 	Private string // a directory that holds the worktree, and goes with it
-	source  Repo
+	Source  Repo   // which it was copied from
 }
 
 // New checks a commit out in a temporary directory. Close it when done.
@@ -97,7 +97,7 @@ func New(ctx context.Context, source Repo, commit string) (*Workspace, error) {
 }
 
 func (w *Workspace) fill(ctx context.Context, commit string) error {
-	out, err := w.source.Git(ctx, "rev-parse", "--show-object-format", commit+"^{tree}")
+	out, err := w.Source.Git(ctx, "rev-parse", "--show-object-format", commit+"^{tree}")
 	if err != nil {
 		return err
 	}
@@ -107,9 +107,9 @@ func (w *Workspace) fill(ctx context.Context, commit string) error {
 	}
 	// Only the objects of this one tree are copied. A partial clone fetches them if it can.
 	pack := []string{"pack-objects", "--quiet", "--revs", "--window=0", filepath.Join(w.Dir(), ".git/objects/pack/pack")}
-	_, incomplete := w.source.git(ctx, tree+"\n", nil, pack...)
+	_, incomplete := w.Source.git(ctx, tree+"\n", nil, pack...)
 	if incomplete != nil {
-		if _, err := w.source.git(ctx, tree+"\n", nil, append(pack, "--missing=allow-any")...); err != nil {
+		if _, err := w.Source.git(ctx, tree+"\n", nil, append(pack, "--missing=allow-any")...); err != nil {
 			return incomplete
 		}
 	}
@@ -121,7 +121,7 @@ func (w *Workspace) fill(ctx context.Context, commit string) error {
 		if incomplete == nil || len(absent) == 0 {
 			return err
 		}
-		fmt.Fprintf(os.Stderr, "greppy: %s lacks the content of %q, which both arms do without\n", w.source, absent)
+		fmt.Fprintf(os.Stderr, "greppy: %s lacks the content of %q, which both arms do without\n", w.Source, absent)
 	}
 	return w.Commit(ctx)
 }
@@ -137,10 +137,10 @@ func (w *Workspace) Take(ctx context.Context, commit string, paths []string) err
 	}
 	defer root.Close()
 	env := []string{"GIT_INDEX_FILE=" + filepath.Join(w.Private, "index")}
-	if _, err := w.source.git(ctx, "", env, "read-tree", commit); err != nil {
+	if _, err := w.Source.git(ctx, "", env, "read-tree", commit); err != nil {
 		return err
 	}
-	listed, err := w.source.Paths(ctx, "ls-tree", "-r", "-z", "--full-tree", "--name-only", commit)
+	listed, err := w.Source.Paths(ctx, "ls-tree", "-r", "-z", "--full-tree", "--name-only", commit)
 	if err != nil {
 		return err
 	}
@@ -156,7 +156,7 @@ func (w *Workspace) Take(ctx context.Context, commit string, paths []string) err
 			return err
 		}
 	}
-	gitDir, err := w.source.Git(ctx, "rev-parse", "--absolute-git-dir")
+	gitDir, err := w.Source.Git(ctx, "rev-parse", "--absolute-git-dir")
 	if err != nil {
 		return err
 	}
