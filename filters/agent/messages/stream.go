@@ -123,7 +123,7 @@ func (a *assembly) reply() *Reply {
 				block[name] = added
 			}
 		}
-		if input := bytes.TrimSpace(block["input"]); kind == TypeToolUse || len(input) > 0 {
+		if input := bytes.TrimSpace(block["input"]); kind == TypeToolUse || len(block["input"]) > 0 {
 			whole := json.Valid(input) && input[0] == '{'
 			if !whole || cut && len(p.fields["input"]) == 0 {
 				block["input"] = json.RawMessage("{}")
