@@ -107,6 +107,10 @@ func cDeclaration(w *walker, n node) {
 		}
 		return value
 	}
+	if c := n.Field("declarator"); n.Is("function_definition") && c.Is("parenthesized_declarator") && c.First().Is("identifier") {
+		w.cMacroBlock(n, typ, c, n.Field("body")) // as C reads `TEST(name) {...}`
+		return
+	}
 	if typ.Field("body").Ok() || len(declarators) == 0 {
 		typeOf()
 	}

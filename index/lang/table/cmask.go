@@ -26,6 +26,8 @@ var (
 	// `class EXPORT Name {` parses without an error, as a function.
 	exportedClass = lazily(`(?:class|struct) +((?:(?:` + macroUse + `|[A-Z]{4,}) +)+)[A-Za-z_]\w*\s*(?:final\b|[:{])`)
 	attributes    = [...]func() *regexp.Regexp{
+		// Anywhere, if the name says what it is for.
+		lazily(`\b((?:[A-Z][A-Z0-9]*_)+(?:CONSTEXPR\d*|CONSTEVAL|INLINE|API|EXPORT|EXTERN|NODISCARD|NORETURN|NOEXCEPT|DEPRECATED|MAYBE_UNUSED|ATTRIBUTE_[A-Z_]+)_?\b(?:\([^()\n]*\))?|UNUSED )`),
 		// Alone on a line, outside any list.
 		lazily(`(?m)^(` + macroName + `)[ \t]*\r?$|[;{}/]\s*\n((?:[ \t]*` + macroName + `[ \t]*\r?\n)+)`),
 		// A calling convention in a pointer to a function.
@@ -35,10 +37,11 @@ var (
 		// Between a type and a function's name.
 		lazily(`(?m)^[ \t]*(?:static |extern |typedef )?(?:[a-z]\w*_t|int|void|char|long|bool|[A-Z]\w+)[ *]+(` + macroName + `) +\w+\(`),
 		// After a declarator.
-		lazily(`(?m)(?:\)|\) const|\) override|\w_)\s+((?:` + macroUse + `\s*)+)(?:[;{=]|override)`),
+		lazily(`(?m)^[ \t]*[\w:<>,*&~ ]*[\w>*&] [*&]*\w+(?:\[[^\]\n]*\]|\([^;{}()]*\)(?: const| override)*)\s+((?:` + macroUse + `\s*)+)(?:[;{=:]|override)`),
+		lazily(`\b[a-z]\w*\s+((?:[A-Z]+_)*GUARDED_BY_?\([^()]*\))`),
 	}
 	conditional = lazily(`(?m)^[ \t]*(#[ \t]*(?:if|ifdef|ifndef|else|elif|endif)\b(?:.*\\\r?\n)*.*)`)
-	otherBranch = lazily(`(?ms)^[ \t]*(#[ \t]*(?:else|elif)\b[^#]{0,400})^[ \t]*#[ \t]*endif`)
+	otherBranch = lazily(`(?ms)^[ \t]*(#[ \t]*(?:else|elif)\b[^#]{0,1000})^[ \t]*#[ \t]*endif`)
 )
 
 func headerGrammar(text []byte) *syntax.Grammar {
@@ -60,8 +63,18 @@ func cParser(choose func(text []byte) *syntax.Grammar) func([]byte) (*syntax.Tre
 }
 
 func blankAttributes(text []byte) {
+	before := bytes.Clone(text)
 	for _, pattern := range attributes {
 		extract.BlankGroups(pattern(), text)
+	}
+	// Directives define and test these macros, and must keep them.
+	at, continued := 0, false
+	for line := range bytes.Lines(before) {
+		code := bytes.TrimSpace(line)
+		if continued = continued || bytes.HasPrefix(code, []byte("#")); continued {
+			copy(text[at:], line)
+		}
+		at, continued = at+len(line), continued && bytes.HasSuffix(code, []byte(`\`))
 	}
 }
 

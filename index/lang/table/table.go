@@ -96,7 +96,15 @@ func (d *Dialect) Extract(shared *extract.Walker) {
 	tree, input := d.tree(shared.Text)
 	w := &walker{Walker: shared, dialect: d, grammar: tree.Grammar(), input: input}
 	w.masked()
-	w.children(w.Root(tree))
+	if root := tree.Root(); d.parse != nil && root.Ok() {
+		// Salvage goes by indentation, which directives and namespaces defeat.
+		for _, n := range tree.Errors() {
+			w.Gap(n.Start(), n.End())
+		}
+		w.children(root)
+	} else {
+		w.children(w.Root(tree))
+	}
 	w.Current = facts.NoDef
 }
 

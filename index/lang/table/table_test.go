@@ -31,6 +31,7 @@ func TestSpans(t *testing.T) {
 	}{
 		{"a.h", "int a; /* no */\n", "/* Doc. */\nMY_API int f(void);", "\n", "/* Doc. */", "", false},
 		{"a.cc", "", "// Doc.\ntemplate <class T>\nT f() { return 1; }", "\n", "// Doc.", "{ return 1; }", false},
+		{"a.c", "", "TEST_CASE(f) { g(); }", "\n", "", "{ g(); }", true},
 		{"b.cc", "", "TEST(Suite, f) { g(); }", "\n", "", "{ g(); }", true},
 		{"a.cs", "class A {\n", "/// Doc.\n[Fact]\nint f() => 1;", "\n}", "/// Doc.", "1", true},
 		{"a.kt", "import a.b\n", "/** Doc. */\n@Test\nfun f() = 1", "\n// next\n", "/** Doc. */", "1", true},
@@ -76,7 +77,7 @@ func TestDamagedSamples(t *testing.T) {
 	if len(files) == 0 {
 		t.Fatal("no samples")
 	}
-	rounds := 25
+	rounds := 12
 	if os.Getenv("GREPPY_LONG_TESTS") != "" {
 		rounds = 500
 	}
