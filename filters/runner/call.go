@@ -38,6 +38,7 @@ type Call struct {
 	status    int
 	out       *bufio.Writer
 	page      page
+	attempt   *attempt // nil unless the verb is Repeatable
 }
 
 func newCall(ctx context.Context, cmd *cli.Command, v *Verb, operands []string) (*Call, error) {
@@ -80,14 +81,18 @@ func (c *Call) WantsKind(kind string) bool {
 
 // Notice prints a line on stderr. It leaves the exit code alone.
 func (c *Call) Notice(format string, args ...any) {
-	c.Flush()
+	if c.Flush(); c.attempt.void() {
+		return
+	}
 	fmt.Fprintf(os.Stderr, "greppy: "+format+"\n", args...)
 }
 
 // Fail reports an error that spoils one operand or input line, so that the verb can go
 // on with the rest. The first one gives the exit code.
 func (c *Call) Fail(err error) {
-	c.Flush()
+	if c.Flush(); c.attempt.void() {
+		return
+	}
 	if code := Report(c.advise(err)); c.status == schema.ExitOK {
 		c.status = code
 	}

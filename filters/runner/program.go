@@ -105,7 +105,7 @@ func (run *invocation) act(ctx context.Context, cmd *cli.Command, v *Verb) error
 		err = run.program.Before(c)
 	}
 	if err == nil {
-		err = v.Run(c)
+		return c.perform(v)
 	}
 	return c.finish(err)
 }

@@ -50,6 +50,8 @@ type Verb struct {
 	// Run may be nil where there are sub-verbs. Its error is printed and gives the exit
 	// code; see schema.Errorf.
 	Run func(*Call) error
+
+	repeatable bool
 }
 
 // Command turns a verb into a node of the command tree.

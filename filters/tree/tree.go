@@ -51,7 +51,8 @@ func Verbs() []string {
 // Program builds the tree. Program().Check(args) parses a command line without running it.
 func Program() runner.Program {
 	commands := slices.Concat(
-		search.Commands(), navigate.Commands(), read.Commands(), edit.Commands(), run.Commands(),
+		runner.Repeatable(slices.Concat(search.Commands(), navigate.Commands(), read.Commands())),
+		edit.Commands(), run.Commands(),
 		records.Commands(), grep.Commands(), helperCommands(), upkeep.Commands(),
 		[]*cli.Command{completionCommand(), helpCommand()},
 	)

@@ -69,6 +69,10 @@ func (g *Grammar) Parse(text, input []byte, offset int32) *Tree {
 		return t
 	}
 	t.nodes = append(t.nodes, unsafe.Slice((*flat)(unsafe.Pointer(parsed.nodes)), parsed.count)...)
+	if tooDeep(t.nodes) {
+		t.nodes = make([]flat, 1)
+		return t
+	}
 	if offset != 0 || len(input) != len(text) {
 		for i := 1; i < len(t.nodes); i++ {
 			n := &t.nodes[i]

@@ -23,6 +23,8 @@ const (
 	HandleFileBytes = 64 << 20
 	// UnindexedBytes is the largest file outside the index that read will parse.
 	UnindexedBytes = 4 << 20
+	// Attempts is how often a query starts when the files that it reads keep changing.
+	Attempts = 20
 	// InputBytes is the largest line, JSON value or diff that `-` reads, and InputLines the
 	// most lines in one. Each is held whole, and copied as it is decoded.
 	InputBytes = 64 << 20

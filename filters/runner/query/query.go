@@ -77,7 +77,7 @@ func Open(c *runner.Call) (*Query, error) {
 
 // New wraps a snapshot that the verb has opened in its own way.
 func New(c *runner.Call, snapshot *store.Snapshot) *Query {
-	q := &Query{Snapshot: snapshot, Graph: graph.New(snapshot), call: c, alone: map[string]*graph.Graph{}, placed: map[string]placedFile{}}
+	q := &Query{Snapshot: snapshot, Graph: graph.New(source(c, snapshot)), call: c, alone: map[string]*graph.Graph{}, placed: map[string]placedFile{}}
 	q.Graph.ResolvePath = func(written string) (string, error) {
 		path, err := q.path(written)
 		if errors.Is(err, os.ErrNotExist) {

@@ -1,0 +1,33 @@
+package query
+
+import (
+	"github.com/zeebo/xxh3"
+
+	"greppy/filters/runner"
+	"greppy/index/facts"
+	"greppy/index/graph"
+	"greppy/index/store"
+)
+
+// unchanged is a snapshot that gives a file's text only while its facts still describe it.
+// Their offsets would cut the wrong lines out of any other.
+type unchanged struct {
+	*store.Snapshot
+	call *runner.Call
+}
+
+func (u unchanged) Read(id facts.FileID) ([]byte, error) {
+	raw, err := u.Snapshot.Read(id)
+	if err == nil && u.Parsed(id) && xxh3.Hash(raw) != u.Hash(id) {
+		return nil, u.call.Changed(u.Path(id))
+	}
+	return raw, err
+}
+
+// source leaves an edit to make its own comparison, under its lock.
+func source(c *runner.Call, snapshot *store.Snapshot) graph.Source {
+	if c.Repeatable() {
+		return unchanged{snapshot, c}
+	}
+	return snapshot
+}

@@ -1,0 +1,76 @@
+package runner
+
+import (
+	"os"
+	"sync/atomic"
+
+	"github.com/urfave/cli/v3"
+
+	"greppy/schema"
+	"greppy/schema/limits"
+)
+
+// Repeatable marks verbs that only read, and returns them. A query takes no lock, so a
+// file can change between the freshness check and the reading of its text. Such a verb
+// then starts over, if it has printed nothing and read no stdin, and otherwise fails.
+func Repeatable(commands []*cli.Command) []*cli.Command {
+	for _, cmd := range commands {
+		if v := VerbOf(cmd); v != nil {
+			v.repeatable = true
+		}
+	}
+	return commands
+}
+
+// An attempt is one run of a repeatable verb, and its stdout.
+type attempt struct {
+	call    *Call
+	last    bool
+	printed bool
+	changed atomic.Pointer[schema.Error]
+}
+
+// Repeatable reports whether the verb is to be told of changes through Changed.
+func (c *Call) Repeatable() bool { return c.attempt != nil }
+
+// Changed notes that a file no longer holds what was indexed, and returns the error that
+// says so. Unlike the other methods, it is safe for concurrent use.
+func (c *Call) Changed(file string) error {
+	err := schema.Errorf(schema.ExitIO, "%s changed while it was being read", schema.DisplayPath(file)).Try("the same command again")
+	c.attempt.changed.CompareAndSwap(nil, err)
+	return err
+}
+
+// void reports whether the attempt will be repeated, so that nothing of it may be seen.
+func (a *attempt) void() bool {
+	return a != nil && a.changed.Load() != nil && !a.last && !a.printed && a.call.in == nil
+}
+
+func (a *attempt) Write(p []byte) (int, error) {
+	if a.void() {
+		return len(p), nil
+	}
+	a.printed = true
+	return os.Stdout.Write(p)
+}
+
+// perform runs the verb, as often as it takes.
+func (c *Call) perform(v *Verb) error {
+	if !v.repeatable {
+		return c.finish(v.Run(c))
+	}
+	c.Flush()
+	start := *c
+	for n := 1; ; n++ {
+		*c = start
+		c.attempt = &attempt{call: c, last: n == limits.Attempts}
+		c.out.Reset(c.attempt)
+		err := v.Run(c)
+		if changed := c.attempt.changed.Load(); changed != nil && c.status != changed.Code {
+			err = changed
+		}
+		if err = c.finish(err); !c.attempt.void() {
+			return err
+		}
+	}
+}
