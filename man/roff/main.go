@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	docs "github.com/urfave/cli-docs/v3"
+	"github.com/urfave/cli/v3"
 
 	"greppy/filters/tree"
 )
@@ -24,6 +25,14 @@ func main() {
 	}
 }
 
+// addSynopses spells out the operands, which cli-docs shows only from UsageText.
+func addSynopses(parent *cli.Command, words string) {
+	for _, cmd := range parent.Commands {
+		cmd.UsageText = "`" + strings.TrimSpace(words+" "+cmd.Name+" "+cmd.ArgsUsage) + "`"
+		addSynopses(cmd, words+" "+cmd.Name)
+	}
+}
+
 func convert(sources, output string) error {
 	files, err := filepath.Glob(filepath.Join(sources, "greppy*.md"))
 	if err != nil {
@@ -32,7 +41,9 @@ func convert(sources, output string) error {
 	if err := os.MkdirAll(output, 0o755); err != nil {
 		return err
 	}
-	reference, err := docs.ToMarkdown(tree.Program().Root())
+	root := tree.Program().Root()
+	addSynopses(root, "greppy")
+	reference, err := docs.ToMarkdown(root)
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,21 @@ func render(name, text, appendix string) []byte {
 		}
 		page.WriteString(line)
 	}
-	return md2man.Render([]byte(page.String() + appendix))
+	return tighten(string(md2man.Render([]byte(page.String() + appendix))))
+}
+
+// tighten drops md2man's empty lines, each of which roff would print, and its use of a
+// font that terminals lack.
+func tighten(roff string) []byte {
+	var page strings.Builder
+	literal := false
+	for line := range strings.Lines(roff) {
+		literal = line == ".nf\n" || literal && line != ".fi\n"
+		if literal || line != "\n" {
+			page.WriteString(line)
+		}
+	}
+	return []byte(strings.NewReplacer(".PP\n.RS\n.PP\n", ".RS\n", "\n\n.fi\n", "\n.fi\n", `\fB\fC`, `\fB`).Replace(page.String()))
 }
 
 func cells(row string) []string {

@@ -8,6 +8,8 @@ const (
 	TreeEntries = 1_000_000
 	// IndexedFileBytes is the size of the largest file that is parsed.
 	IndexedFileBytes = 8 << 20
+	// SyntaxDepth is the deepest syntax tree that is walked.
+	SyntaxDepth = 10_000
 	// IgnoreFileBytes is the size of the largest ignore file that is applied.
 	IgnoreFileBytes = 16 << 20
 	// GitWait is how long git gets to list tracked files: it waits for ever on an
