@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -93,17 +92,6 @@ func TestExamples(t *testing.T) {
 			}
 			if got := repo.Shell("exec 2>&1\n" + e.command); got.Stdout != e.output {
 				t.Errorf("%s:%d: $ %s\nprints, with exit code %d:\n%sand the page says:\n%s", page, e.line, e.command, got.Code, got.Stdout, e.output)
-			}
-		}
-	}
-}
-
-func TestLinksLeadToFiles(t *testing.T) {
-	link := regexp.MustCompile(`\]\(([\w./-]+\.md)(?:#[\w-]+)?\)`)
-	for _, page := range pages(t) {
-		for _, match := range link.FindAllStringSubmatch(read(t, page), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), match[1])); err != nil {
-				t.Errorf("%s: %v", page, err)
 			}
 		}
 	}

@@ -32,6 +32,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"big.py":  strings.Repeat("x = 1\n", limits.IndexedFileBytes/6+1),
 		"wide.js": strings.Repeat("x = 1;", limits.MinifiedFileBytes),
 		"deep.go": "package a\nvar x = " + strings.Repeat("(\n", 200_000) + "1" + strings.Repeat(")", 200_000),
+		"deep.js": "function buried() { return " + strings.Repeat("[\n", limits.SyntaxDepth) + strings.Repeat("]", limits.SyntaxDepth) + " }",
 		"huge":    "text\n",
 	})
 	if err := os.Truncate(filepath.Join(r.Dir, "huge"), 2<<30); err != nil {
@@ -46,6 +47,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		{"greppy search-symbol fine", 0, "a.py:1  fine"},
 		{"greppy index status | grep big.py", 0, "too large"},
 		{"greppy index status | grep wide.js", 0, "minified"},
+		{"greppy read buried", schema.ExitNotFound, "buried"},
 		{"greppy read - </dev/zero", schema.ExitNotFound, tooMuch},
 		{"{ echo [; yes 1,; } | greppy match a=1", schema.ExitNotFound, tooMuch},
 		{`{ echo [; yes "\"$(printf %01000d 0)\","; } | greppy show`, schema.ExitNotFound, tooMuch},
