@@ -245,6 +245,8 @@ func (s *scanner) judge(n *node, fd int, listed []fs.DirEntry, in scope) {
 		switch {
 		case name == ".git" || !s.repo.git && isDir && slices.Contains([]string{".hg", ".svn", ".jj", ".bzr"}, name):
 			e.omitted = Control
+		case !isDir && strings.HasPrefix(name, ".greppy-") && strings.HasSuffix(name, ".tmp"):
+			e.omitted = Ignored // an edit's new text, staged beside the file that it will replace
 		case (in.ignored || in.rules().ignores(s.repo.prefix+full, isDir)) && !isForced(s.forced(in), full, isDir):
 			e.omitted = Ignored
 		case isDir:
