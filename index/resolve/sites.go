@@ -20,8 +20,10 @@ type spelling struct {
 	rules   *rules
 	name    string
 	private bool
-	dir     string
-	file    facts.FileID // if not negative, the one file that has the name
+	// bare keeps only the references that can name something outside any type.
+	bare bool
+	dir  string
+	file facts.FileID // if not negative, the one file that has the name
 }
 
 // filesPerTask keeps a directory's files mostly with one binder, which has its
@@ -114,9 +116,23 @@ func (b *binder) bindFile(file facts.FileID, s spelling) (bound []site) {
 		return nil
 	}
 	for ref := range b.file(file).RefsNamed(s.name) {
+		if s.bare && selectsFromValue(b.file(file), ref.Node) {
+			continue
+		}
 		if f := b.bind(file, &ref); len(f.hits) > 0 || len(f.maybe) > 0 || f.open {
 			bound = append(bound, site{file, ref, f})
 		}
 	}
 	return bound
+}
+
+// selectsFromValue spots, without evaluating anything, a selector whose left side
+// cannot be a package.
+func selectsFromValue(f *facts.File, id facts.NodeID) bool {
+	n := f.Node(id)
+	if n.Op != facts.OpMember {
+		return false
+	}
+	owner := f.Node(n.A).Op
+	return owner != facts.OpModule && owner != facts.OpName
 }

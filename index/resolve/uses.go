@@ -12,6 +12,7 @@ package resolve
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"greppy/index/facts"
@@ -68,7 +69,13 @@ func (r *Resolver) release(b *binder) {
 func (b *binder) spellingOf(sym facts.Sym) spelling {
 	d := b.def(sym)
 	s := spelling{rules: b.rules(sym.File), name: d.Name, file: -1}
-	if s.rules.embedding && !d.Is(facts.Exported) {
+	if !s.rules.embedding {
+		return s
+	}
+	s.bare = !b.isMember(sym)
+	// No other package can import a command or a test.
+	unimportable := b.file(sym.File).Package == "main" || strings.HasSuffix(b.src.Path(sym.File), "_test.go")
+	if !d.Is(facts.Exported) || s.bare && unimportable {
 		s.private, s.dir = true, b.dir(sym.File)
 	}
 	return s
@@ -226,7 +233,9 @@ func (r *Resolver) EmbeddedUses(typ facts.Sym) (uses []Use) {
 		return d.Is(facts.Embedded) && slices.ContainsFunc(b.lookup(h.sym.File, b.file(h.sym.File).Node(d.Type).A, facts.Any).hits,
 			func(h hit) bool { return h.sym == typ })
 	}
-	for _, s := range r.sites(b, b.spellingOf(typ)).all {
+	selectors := b.spellingOf(typ)
+	selectors.bare = false
+	for _, s := range r.sites(b, selectors).all {
 		if slices.ContainsFunc(s.hits, embeds) {
 			uses = append(uses, Use{s.file, s.ref, Exact})
 		}
