@@ -16,7 +16,7 @@ func FuzzStream(f *testing.F) {
 	for _, events := range [][]string{
 		{text, `{"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":"hi"}}`, stop},
 		{tool, `{"type":"content_block_delta","index":0,"delta":{"type":"input_json_delta","partial_json":"{\"a\":"}}`, stop},
-		{text, `{"type":"content_block_delta","index":0,"delta":{"type":"input_json_delta","partial_json":" "}}`, stop},
+		{strings.Replace(tool, "tool_use", "other", 1), `{"type":"content_block_delta","index":0,"delta":{"type":"input_json_delta","partial_json":" "}}`, stop},
 		{tool, `{"type":"message_delta","delta":{"stop_reason":"max_tokens"},"usage":{"output_tokens":1}}`, stop},
 		{`{"type":"error","error":null}`},
 	} {
