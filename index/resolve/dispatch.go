@@ -30,7 +30,7 @@ func (b *binder) structural(typ facts.Sym) bool {
 func (b *binder) virtual(r *rules, sym facts.Sym) bool {
 	d := b.def(sym)
 	return (d.Kind == facts.Method || d.Kind == facts.Field && r.objects || r.traits && (d.Kind == facts.Type || d.Kind == facts.Const)) &&
-		!d.Is(facts.Private) && !(d.Is(facts.Static) && r.overloads) && !inLibrary(sym)
+		!d.Is(facts.Private) && (!d.Is(facts.Static) || !r.overloads) && !inLibrary(sym)
 }
 
 // overridable reports whether a call of sym can run another method. A Go struct's cannot.

@@ -127,7 +127,7 @@ func (b *binder) inType(r *rules, receiver *value, q query) found {
 		switch {
 		case owner == nil:
 			blind = true
-		case owner.is(instance) && !(i > 0 && b.isParam(owner)), owner.is(foreign):
+		case owner.is(instance) && (i == 0 || !b.isParam(owner)), owner.is(foreign):
 			// A library's trait says nothing of the methods that a macro may give our type.
 			borrowed = borrowed || (!r.traits || b.isParam(receiver)) && (owner.is(foreign) || inLibrary(owner.sym))
 			next = b.follow(b.own(r, owner, q.name), q.space, func(d *facts.Def) bool {
@@ -140,7 +140,7 @@ func (b *binder) inType(r *rules, receiver *value, q query) found {
 		}
 		if i == 0 {
 			owner = receiver
-		} else if owner.generic && !(r.traits && q.space == facts.Types) { // a trait's arguments may be made of the very type that is sought
+		} else if owner.generic && (!r.traits || q.space != facts.Types) { // a trait's arguments may be made of the very type that is sought
 			if e == nil {
 				e = b.bindParams(receiver, &env{noSym, receiver, nil})
 			}

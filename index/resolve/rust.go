@@ -16,7 +16,7 @@ var rustRules = rules{
 
 // rustCrates follows `mod` declarations down from a file, and back up to its crate.
 // Conditions are not evaluated: all twins are in the module.
-type rustCrates struct{ plain }
+type rustCrates struct{}
 
 // crate is what a Cargo.toml says.
 type crate struct {
@@ -102,11 +102,11 @@ func (rustCrates) module(b *binder, from facts.Sym, specifier string) *value {
 			return foreignNamed(name)
 		}
 		here := from
-		switch {
-		case specifier == "self":
-		case specifier == "super":
+		switch specifier {
+		case "self":
+		case "super":
 			here = b.moduleAbove(from)
-		case specifier == "crate":
+		case "crate":
 			for range deepest {
 				above := b.moduleAbove(here)
 				if above == noSym {
