@@ -64,8 +64,10 @@ func isFrontDoor(src facts.Source, file string) bool {
 	switch path.Base(file) {
 	case "lib.rs":
 		return beside(path.Dir(dir), "Cargo.toml")
-	case "__main__.py", "manage.py", "wsgi.py", "asgi.py":
+	case "__main__.py", "manage.py":
 		return true
+	case "wsgi.py", "asgi.py": // deep in a library, these are adapters
+		return dir == "." || beside(path.Dir(dir), "manage.py")
 	case "__init__.py":
 		above := path.Dir(dir)
 		if path.Base(above) == "src" {
