@@ -86,6 +86,8 @@ func (p Program) run(args []string, checkOnly bool) error {
 	case line.help || len(line.chain) == 1:
 		p.help(os.Stdout, line)
 	default:
+		// The library sets up every command that it is given, which costs more than most verbs do.
+		root.Commands = []*cli.Command{line.chain[1]}
 		run := &invocation{program: p, args: args, line: line, checkOnly: checkOnly}
 		err = root.Run(context.WithValue(context.Background(), invocationKey{}, run), line.canonical())
 	}
