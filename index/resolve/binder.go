@@ -174,6 +174,17 @@ func (b *binder) children(scope facts.Sym, name string) (syms []facts.Sym) {
 	return syms
 }
 
+// childrenOfKind lists the definitions of one kind directly inside scope, in source order.
+func (b *binder) childrenOfKind(scope facts.Sym, kind facts.Kind) (syms []facts.Sym) {
+	defs := b.file(scope.File).Defs
+	for id := scope.Def + 1; int(id) < len(defs) && defs[id].Parent >= scope.Def; id++ {
+		if defs[id].Parent == scope.Def && defs[id].Kind == kind {
+			syms = append(syms, facts.Sym{File: scope.File, Def: id})
+		}
+	}
+	return syms
+}
+
 // namesakes visits the definitions called name in the given files of one family of languages.
 func (b *binder) namesakes(files []facts.FileID, r *rules, name string, visit func(facts.Sym, *facts.Def)) {
 	for _, id := range files {

@@ -161,11 +161,9 @@ func (b *binder) target(f *value, args arguments) (s signature, shape *value, ok
 
 // fieldParams treats a struct's fields as the parameters of its literal.
 func (b *binder) fieldParams(typ facts.Sym) (params []facts.Node) {
-	defs := b.file(typ.File).Defs
-	for id := typ.Def + 1; int(id) < len(defs) && defs[id].Parent >= typ.Def; id++ {
-		if d := &defs[id]; d.Parent == typ.Def && d.Kind == facts.Field {
-			params = append(params, facts.Node{Name: d.Name, A: d.Type, Space: facts.Optional})
-		}
+	for _, field := range b.childrenOfKind(typ, facts.Field) {
+		d := b.def(field)
+		params = append(params, facts.Node{Name: d.Name, A: d.Type, Space: facts.Optional})
 	}
 	return params
 }
@@ -183,7 +181,7 @@ func (b *binder) asFunction(v *value) *value {
 			return b.subst(super, b.bindParams(v, nil))
 		}
 		if r.overloads && super.is(instance) && b.def(super.sym).Kind == facts.Interface {
-			for _, sym := range b.methodsOf(super.sym) {
+			for _, sym := range b.childrenOfKind(super.sym, facts.Method) {
 				if b.def(sym).Is(facts.Abstract) {
 					return &value{kind: callable, hits: []hit{{sym: sym, receiver: v, owner: b.seenAs(v, super)}}}
 				}
@@ -194,16 +192,6 @@ func (b *binder) asFunction(v *value) *value {
 		return b.deref(r, v)
 	}
 	return nil
-}
-
-func (b *binder) methodsOf(typ facts.Sym) (methods []facts.Sym) {
-	defs := b.file(typ.File).Defs
-	for id := typ.Def + 1; int(id) < len(defs) && defs[id].Parent >= typ.Def; id++ {
-		if defs[id].Parent == typ.Def && defs[id].Kind == facts.Method {
-			methods = append(methods, facts.Sym{File: typ.File, Def: id})
-		}
-	}
-	return methods
 }
 
 // infer binds the type parameters that a call's arguments decide.

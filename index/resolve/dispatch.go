@@ -112,7 +112,7 @@ func (b *binder) required(typ facts.Sym) (methods []facts.Sym) {
 	}
 	for _, super := range b.ancestry(b.rules(typ.File), b.instanceOf(typ)) {
 		if super.is(instance) {
-			methods = append(methods, b.methodsOf(super.sym)...)
+			methods = append(methods, b.childrenOfKind(super.sym, facts.Method)...)
 		}
 	}
 	return methods

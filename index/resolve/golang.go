@@ -14,7 +14,7 @@ var goRules = rules{moduleRules: goPackages{}, library: library.Go, embedding: t
 // goPackages maps import paths to directories by the repository's go.mod files.
 // Every module in the repository counts, so go.work and local replacements need no
 // reading. Build tags are not evaluated: all twins are in the package.
-type goPackages struct{}
+type goPackages struct{ ordinary }
 
 type goModule struct{ path, dir string }
 

@@ -49,3 +49,21 @@ func (javaPackages) global(b *binder, q query) found {
 func (j javaPackages) reachable(b *binder, sym facts.Sym, from facts.FileID) bool {
 	return j.plain.reachable(b, sym, from) && (b.def(sym).Is(facts.Exported) || b.file(sym.File).Package == b.file(from).Package)
 }
+
+func (j javaPackages) undeclared(b *binder, r *rules, q query) found {
+	if q.space != facts.Methods && q.name != "" && q.name[0] >= 'a' {
+		return found{val: packageModule(q.name)} // the start of a fully qualified name
+	}
+	return j.plain.undeclared(b, r, q)
+}
+
+func (javaPackages) selectable(d *facts.Def, _ facts.Space) bool { return d.Kind != facts.Constructor }
+
+func (j javaPackages) implicit(b *binder, r *rules, receiver *value, q query, blind bool) found {
+	if inLibrary(receiver.sym) && q.space != facts.Methods {
+		if f := b.inStandard(r, q.name); f.ok() { // a nested type, such as Map.Entry
+			return f
+		}
+	}
+	return j.plain.implicit(b, r, receiver, q, blind)
+}

@@ -41,7 +41,7 @@ func (b *binder) member(receiver *value, q query) found {
 		if n, err := strconv.Atoi(q.name); err == nil {
 			return found{val: receiver.arg(n)}
 		}
-		if r.traits {
+		if r.openLibraries {
 			return b.inType(r, foreignNamed("tuple"), q)
 		}
 		return b.member(b.builtin(r, "tuple", combine(union, receiver.args)), q)
@@ -110,7 +110,7 @@ func (b *binder) own(r *rules, owner *value, name string) []facts.Sym {
 		if owner.is(instance) {
 			syms = b.children(owner.sym, name)
 		}
-		if inLibrary(owner.sym) && !r.traits {
+		if inLibrary(owner.sym) && !r.openLibraries {
 			return syms
 		}
 		return append(syms, r.attached(b, owner, name)...)
@@ -128,11 +128,8 @@ func (b *binder) inType(r *rules, receiver *value, q query) found {
 		case owner == nil:
 			blind = true
 		case owner.is(instance) && (i == 0 || !b.isParam(owner)), owner.is(foreign):
-			// A library's trait says nothing of the methods that a macro may give our type.
-			borrowed = borrowed || (!r.traits || b.isParam(receiver)) && (owner.is(foreign) || inLibrary(owner.sym))
-			next = b.follow(b.own(r, owner, q.name), q.space, func(d *facts.Def) bool {
-				return (d.Kind != facts.Constructor || !r.overloads) && (d.Kind != facts.Field || !r.traits || q.space != facts.Values)
-			})
+			borrowed = borrowed || r.lends(b, receiver, owner)
+			next = b.follow(b.own(r, owner, q.name), q.space, func(d *facts.Def) bool { return r.selectable(d, q.space) })
 		}
 		nested := i > 0 && owner != nil && (owner.is(union) || owner.is(module) || owner.is(tuple) || b.isParam(owner))
 		if !next.ok() && !nested {
@@ -140,7 +137,7 @@ func (b *binder) inType(r *rules, receiver *value, q query) found {
 		}
 		if i == 0 {
 			owner = receiver
-		} else if owner.generic && (!r.traits || q.space != facts.Types) { // a trait's arguments may be made of the very type that is sought
+		} else if owner.generic && (!r.associatedTypes || q.space != facts.Types) { // else they may be made of the very type that is sought
 			if e == nil {
 				e = b.bindParams(receiver, &env{noSym, receiver, nil})
 			}
@@ -164,7 +161,7 @@ func (b *binder) inType(r *rules, receiver *value, q query) found {
 		}
 	}
 	if f.ok() {
-		return b.settle(r, f)
+		return r.narrow(b, b.preferring(f, func(d *facts.Def) bool { return !d.Is(facts.Inline) }))
 	}
 	if f = b.missing(r, receiver, q, blind, borrowed); r.shared() != nil && f.val != nil {
 		return r.shared().absent(b, receiver, q, f)
@@ -178,25 +175,6 @@ func (b *binder) keepsLooking(r *rules, f found, q query) bool {
 		return true
 	}
 	return len(f.hits) > 0 && !slices.ContainsFunc(f.hits, func(h hit) bool { return !b.def(h.sym).Is(facts.Inline) })
-}
-
-// settle chooses among the members that a lookup gathered.
-func (b *binder) settle(r *rules, f found) found {
-	f = b.preferring(f, func(d *facts.Def) bool { return !d.Is(facts.Inline) })
-	if !r.traits || len(f.hits) < 2 {
-		return f
-	}
-	if fitting := slices.DeleteFunc(slices.Clone(f.hits), func(h hit) bool {
-		return b.parentKind(h.sym) == facts.Impl && !b.same(b.selfOf(b.parent(h.sym)), h.owner, 0)
-	}); len(fitting) > 0 {
-		f.hits = fitting
-	}
-	f = b.preferring(f, func(d *facts.Def) bool { return d.Twin == "" }) // inherent before a trait's
-	f.ambiguous = slices.ContainsFunc(f.hits, func(h hit) bool {
-		first, other := b.parent(f.hits[0].sym), b.parent(h.sym)
-		return b.def(first).Twin != b.def(other).Twin || !equal(b.selfOf(first), b.selfOf(other), 2)
-	})
-	return f
 }
 
 // missing decides what a name means that no declaration of the receiver's type has.
@@ -213,21 +191,8 @@ func (b *binder) missing(r *rules, receiver *value, q query, blind, borrowed boo
 			return f
 		}
 	}
-	if r.overloads && inLibrary(receiver.sym) && q.space != facts.Methods {
-		if f := b.inStandard(r, q.name); f.ok() { // a nested type, such as Map.Entry
-			return f
-		}
-	}
-	if root := b.inStandard(r, "Object"); len(root.hits) > 0 {
-		owner := b.instanceOf(root.hits[0].sym)
-		if f := b.follow(b.children(owner.sym, q.name), q.space, nil); len(f.hits) > 0 {
-			return found{hits: []hit{{sym: f.hits[0].sym, receiver: receiver, owner: owner}}, open: blind && !r.traits}
-		}
-	}
-	if r.traits {
-		if f := b.throughTraits(r, receiver, q); f.ok() {
-			return f
-		}
+	if f := r.implicit(b, r, receiver, q, blind); f.ok() {
+		return f
 	}
 	if r.objects && q.name != facts.IndexMember && (!inLibrary(receiver.sym) || b.def(receiver.sym).Name == "Record") {
 		if f := b.inType(r, receiver, query{from: q.from, name: facts.IndexMember}); len(f.hits) > 0 {
@@ -249,9 +214,7 @@ func (b *binder) missing(r *rules, receiver *value, q query, blind, borrowed boo
 			f.val = foreignNamed(q.name)
 		}
 	}
-	if r.traits && q.space != facts.Fields && q.space != facts.Types {
-		f.maybe = append(f.maybe, b.forLibraryTypes(r, receiver, q)...)
-	}
+	f.maybe = append(f.maybe, r.added(b, r, receiver, q)...)
 	return f
 }
 
@@ -259,7 +222,7 @@ func (b *binder) missing(r *rules, receiver *value, q query, blind, borrowed boo
 // up. Their arguments are in terms of the type's own parameters, and nil stands for
 // a supertype that is unknown.
 func (b *binder) ancestry(r *rules, v *value) []*value {
-	if v.is(foreign) && (!r.traits || v.name == "") {
+	if v.is(foreign) && (!r.openLibraries || v.name == "") {
 		return []*value{v}
 	}
 	line := remember(b, &b.ancestries, v.key(), func() []*value {
@@ -335,10 +298,7 @@ func (b *binder) supertypes(r *rules, v *value) (supers []*value) {
 			}
 		}
 	}
-	if r.traits {
-		supers = append(supers, b.implementedTraits(v)...)
-	}
-	return supers
+	return append(supers, r.implemented(b, v)...)
 }
 
 // same reports whether two values may have the same type. What is unknown or

@@ -12,6 +12,9 @@ import (
 // namespaces is the rules of the languages in which a definition's qualified name,
 // and not its file, says what it is. A language without namespaces has just the root.
 type namespaces struct {
+	ordinary
+	// callsConstructors lets a constructor be called by its own name, as any method is.
+	callsConstructors bool
 	// innermost keeps the namespaces around the innermost one out of scope.
 	innermost bool
 	// constantsNest lets only capitalised names reach past the innermost type or module.
@@ -30,8 +33,8 @@ var (
 	kotlinRules = typedRules(namespaces{innermost: true})
 	scalaRules  = typedRules(namespaces{})
 	swiftRules  = typedRules(namespaces{})
-	phpRules    = rules{moduleRules: namespaces{innermost: true}, library: library.None, dynamic: true}
-	rubyRules   = rules{moduleRules: namespaces{constantsNest: true}, library: library.None, dynamic: true, implicitThis: true, mergesDeclarations: true}
+	phpRules    = rules{moduleRules: namespaces{innermost: true, callsConstructors: true}, library: library.None, dynamic: true}
+	rubyRules   = rules{moduleRules: namespaces{constantsNest: true, callsConstructors: true}, library: library.None, dynamic: true, implicitThis: true, mergesDeclarations: true}
 	elixirRules = rules{moduleRules: namespaces{constantsNest: true}, library: library.None}
 	bashRules   = rules{moduleRules: namespaces{includes: true, flat: true}, library: library.None}
 	luaRules    = rules{moduleRules: luaModules{}, library: library.None, dynamic: true}
@@ -280,6 +283,10 @@ func (n namespaces) unbound(b *binder, q query) found {
 
 func (n namespaces) reachable(b *binder, sym facts.Sym, from facts.FileID) bool {
 	return plain{}.reachable(b, sym, from) || n.includes && b.takesIn(from, sym.File)
+}
+
+func (n namespaces) selectable(d *facts.Def, _ facts.Space) bool {
+	return d.Kind != facts.Constructor || n.callsConstructors
 }
 
 // attached finds extensions, and the members of a type's other declarations.

@@ -18,6 +18,11 @@ type rules struct {
 	embedding bool
 	// traits attaches members and supertypes to a type from Impl blocks.
 	traits bool
+	// openLibraries lets the repository add members and supertypes to a library's
+	// types, tuples among them.
+	openLibraries bool
+	// associatedTypes lets a supertype's arguments be made of the type's own member types.
+	associatedTypes bool
 	// dynamic lets a value have members that its type does not declare.
 	dynamic bool
 	// objects makes any value a bag of properties: a field can implement a method, an
@@ -40,6 +45,7 @@ type rules struct {
 
 // moduleRules is how a language finds things in other files.
 type moduleRules interface {
+	lookupRules
 	// module is what a specifier means at a place: nil if it should be in the
 	// repository and is not, and foreign if it is a library.
 	module(b *binder, from facts.Sym, specifier string) *value
@@ -83,7 +89,7 @@ type query struct {
 
 // plain is the module rules of a language that has none: names stay in their file.
 // Other rules embed it for the parts that they do not need.
-type plain struct{}
+type plain struct{ ordinary }
 
 func (plain) module(*binder, facts.Sym, string) *value { return foreignValue }
 

@@ -11,12 +11,13 @@ import (
 
 var rustRules = rules{
 	moduleRules: rustCrates{}, library: library.Rust, traits: true, sealedModules: true, looseGlobals: true,
+	openLibraries: true, associatedTypes: true,
 	protocol: map[facts.Op][]string{facts.OpElement: {"Item"}, facts.OpIndex: {"Output"}, facts.OpAwait: {"Output"}},
 }
 
 // rustCrates follows `mod` declarations down from a file, and back up to its crate.
 // Conditions are not evaluated: all twins are in the module.
-type rustCrates struct{}
+type rustCrates struct{ ordinary }
 
 // crate is what a Cargo.toml says.
 type crate struct {
@@ -267,6 +268,24 @@ func (rustCrates) global(b *binder, q query) found {
 		return found{val: foreignNamed(q.name)}
 	}
 	return found{}
+}
+
+func (c rustCrates) undeclared(b *binder, r *rules, q query) (f found) {
+	switch q.space {
+	case facts.Macros:
+		return outside // every macro in reach has been considered
+	case facts.Types:
+		f = b.atCrateRoot(q)
+	case facts.Any:
+		f = b.macroNamed(q.name, q.from)
+	}
+	switch {
+	case f.ok():
+		return f
+	case q.space != facts.Types && q.name != "" && q.name[0] >= 'a':
+		return unknown // perhaps a local that a macro declares
+	}
+	return c.ordinary.undeclared(b, r, q)
 }
 
 // atCrateRoot is the last resort for the start of a path: `extern crate a as b` at

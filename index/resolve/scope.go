@@ -152,25 +152,7 @@ func (b *binder) beyondFile(r *rules, q query, wildcards bool) found {
 	if f := b.inStandard(r, q.name); f.ok() && q.space != facts.Macros {
 		return f
 	}
-	if r.traits && q.space == facts.Types {
-		if f := b.atCrateRoot(q); f.ok() {
-			return f
-		}
-	} else if r.traits && q.space == facts.Any {
-		if f := b.macroNamed(q.name, q.from); f.ok() {
-			return f
-		}
-	}
-	if r.overloads && q.space != facts.Methods && q.name != "" && q.name[0] >= 'a' {
-		return found{val: packageModule(q.name)} // the start of a fully qualified name
-	}
-	if r.traits && q.space == facts.Macros {
-		return outside // every macro in reach has been considered
-	}
-	if r.traits && q.space != facts.Types && q.name != "" && q.name[0] >= 'a' {
-		return unknown // perhaps a local that a macro declares
-	}
-	return found{val: foreignNamed(q.name), open: r.looseGlobals}
+	return r.undeclared(b, r, q)
 }
 
 // lookup finds the definitions that a node names. space applies where the node

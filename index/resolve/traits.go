@@ -28,8 +28,8 @@ func (b *binder) impls(typ *value) []facts.Sym {
 	})
 }
 
-// implementedTraits is a type's traits, in terms of its own parameters.
-func (b *binder) implementedTraits(v *value) (traits []*value) {
+// implemented is a type's traits, in terms of its own parameters.
+func (rustCrates) implemented(b *binder, v *value) (traits []*value) {
 	if d := b.def(v.sym); v.is(instance) && (d.Kind == facts.Trait || d.Kind == facts.Type) {
 		return nil
 	}
@@ -49,6 +49,39 @@ func (b *binder) implementedTraits(v *value) (traits []*value) {
 		}
 	}
 	return traits
+}
+
+func (rustCrates) selectable(d *facts.Def, space facts.Space) bool {
+	return d.Kind != facts.Field || space != facts.Values
+}
+
+// lends holds only for a bound: a library's trait says nothing of the methods that a macro may give our type.
+func (rustCrates) lends(b *binder, receiver, super *value) bool {
+	return b.isParam(receiver) && fromLibrary(super)
+}
+
+func (rustCrates) narrow(b *binder, f found) found {
+	if len(f.hits) < 2 {
+		return f
+	}
+	if fitting := slices.DeleteFunc(slices.Clone(f.hits), func(h hit) bool {
+		return b.parentKind(h.sym) == facts.Impl && !b.same(b.selfOf(b.parent(h.sym)), h.owner, 0)
+	}); len(fitting) > 0 {
+		f.hits = fitting
+	}
+	f = b.preferring(f, func(d *facts.Def) bool { return d.Twin == "" }) // inherent before a trait's
+	f.ambiguous = slices.ContainsFunc(f.hits, func(h hit) bool {
+		first, other := b.parent(f.hits[0].sym), b.parent(h.sym)
+		return b.def(first).Twin != b.def(other).Twin || !equal(b.selfOf(first), b.selfOf(other), 2)
+	})
+	return f
+}
+
+func (c rustCrates) implicit(b *binder, r *rules, receiver *value, q query, _ bool) found {
+	if f := c.ordinary.implicit(b, r, receiver, q, false); f.ok() {
+		return f
+	}
+	return b.throughTraits(r, receiver, q)
 }
 
 // deref is what a smart pointer points at.
@@ -165,9 +198,12 @@ func (b *binder) traitOf(member facts.Sym) *value {
 	return nil
 }
 
-// forLibraryTypes lists the methods that the repository's traits could add to a
+// added lists the methods that the repository's traits could add to a
 // library's type. If even its name is unknown, that includes their implementations.
-func (b *binder) forLibraryTypes(r *rules, receiver *value, q query) []hit {
+func (rustCrates) added(b *binder, r *rules, receiver *value, q query) []hit {
+	if q.space == facts.Fields || q.space == facts.Types {
+		return nil
+	}
 	declared := b.traitsInReach(r, q)
 	if len(declared) == 0 || !receiver.is(foreign) || receiver.name != "" {
 		return declared
