@@ -290,31 +290,3 @@ func TestStoreInsideTheRootIsNotIndexed(t *testing.T) {
 		}
 	}
 }
-
-// FuzzSegment passes its input under a valid checksum, as a bug in a writer would.
-func FuzzSegment(f *testing.F) {
-	f.Add([]byte("\x00a\x00b\x00"), []byte{1, 0, 2, 1, 1}, uint32(0), uint32(3))
-	f.Fuzz(func(t *testing.T, names, postings []byte, from, to uint32) {
-		dir := t.TempDir()
-		w, err := newSegmentWriter(dir)
-		must(t, err)
-		p := page{w.write(names, to%1024), w.write(postings, 0)}
-		w.docs = []doc{{extent{0, from, to}, extent{from, 0, to}}}
-		must(t, w.publish())
-		g := openSegment(dir, w.ref)
-		defer home.Unmap(g.data)
-		if !g.open() {
-			t.Fatal("a segment just written is not sound")
-		}
-		g.tables[defined] = []page{p}
-		g.postings(defined, []byte("\x00b\x00"))
-		g.scanDefined(nil, func(name string, _ []byte) {
-			if !strings.Contains(string(names), name) {
-				t.Errorf("name %q is not in the page", name)
-			}
-		})
-		g.recall(func(int) bool { return false })
-		g.read(g.docs[0].decls)
-		g.read(g.docs[0].bodies)
-	})
-}

@@ -56,7 +56,7 @@ func (t *tensors) floats(name string, shape ...int) []float32 {
 		err = fmt.Errorf("%s is %s, not F32, F16 or BF16", name, entry.Type)
 	case !slices.Equal(entry.Shape, shape):
 		err = fmt.Errorf("%s has the shape %v, not %v", name, entry.Shape, shape)
-	case start < 0 || end > len(t.data) || end-start != count*size:
+	case start < 0 || end < start || end > len(t.data) || end-start != count*size:
 		err = fmt.Errorf("%s is cut off", name)
 	}
 	if t.err = cmp.Or(t.err, err); t.err != nil {
