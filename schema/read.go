@@ -40,3 +40,17 @@ type Stored struct {
 
 // Render writes the text.
 func (s *Stored) Render(t *Text) { t.Block(s.Source()) }
+
+// pipedText is a text record that is read back. It may be Stored or AgentText, which share
+// their type's name, and comes without the fence that expand prints around a page's text.
+type pipedText struct{ Stored }
+
+func (p *pipedText) PageText() string { return p.Source() }
+
+func (p *pipedText) Render(t *Text) {
+	if p.Untrusted {
+		t.fence(p)
+	} else {
+		t.Block(Printable(p.Source()))
+	}
+}

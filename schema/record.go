@@ -132,6 +132,10 @@ var (
 
 // Decode reads a record of a registered type. It reports false for any other JSON.
 func Decode(typeName string, data []byte) (Record, bool) {
+	if typeName == TypeText {
+		text := new(pipedText)
+		return text, json.Unmarshal(data, text) == nil
+	}
 	for _, r := range registry {
 		if r.name == typeName {
 			record := reflect.New(r.shape).Interface().(Record)

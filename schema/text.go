@@ -172,6 +172,18 @@ func CountLines(text string) int {
 	return n
 }
 
+// Squeeze turns each run of white space into one space, and drops those at the ends.
+func Squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// OneLine squeezes text into one line of at most that many characters.
+func OneLine(text string, length int) string {
+	line := []rune(Squeeze(text))
+	if len(line) > length {
+		line = append(line[:length-1], '…')
+	}
+	return string(line)
+}
+
 // DisplayPath is a path as rows show it: itself, or in Go's double quotes when it
 // holds a control character that would break the row or drive the terminal.
 func DisplayPath(path string) string {

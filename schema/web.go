@@ -65,7 +65,7 @@ func (p *WebPage) PageText() string {
 	if p.Type == TypeWebTab {
 		text = "tab " + strconv.Itoa(p.Tab)
 	}
-	text += " " + clipped(p.URL, 500) + inQuotes(p.Title, 200)
+	text += " " + OneLine(p.URL, 500) + inQuotes(p.Title, 200)
 	if p.Status >= 400 {
 		text += " HTTP " + strconv.Itoa(p.Status)
 	}
@@ -103,22 +103,22 @@ func (n *WebNode) PageText() string {
 	case n.Ref != "":
 		text += n.Ref + " "
 	case n.Role == "text":
-		return text + `"` + squeezed(n.Text) + `"`
+		return text + `"` + Squeeze(n.Text) + `"`
 	case n.Role == "code":
 		return text + "| " + n.Text
 	}
-	text += clipped(n.Role, 40) + inQuotes(n.Text, 200)
+	text += OneLine(n.Role, 40) + inQuotes(n.Text, 200)
 	if n.Value != nil && *n.Value != "" {
 		text += " =" + inQuotes(*n.Value, 200)
 	}
 	if n.Href != "" {
-		text += " " + clipped(relativeTo(n.Page, n.Href), 100)
+		text += " " + OneLine(relativeTo(n.Page, n.Href), 100)
 	}
 	if len(n.States) > 0 {
 		text += " [" + strings.Join(n.States, " ") + "]"
 	}
 	if len(n.Options) > 0 {
-		text += " options: " + clipped(strings.Join(n.Options[:min(len(n.Options), maxOptions)], " | "), 400)
+		text += " options: " + OneLine(strings.Join(n.Options[:min(len(n.Options), maxOptions)], " | "), 400)
 		if more := len(n.Options) - maxOptions; more > 0 {
 			text += fmt.Sprintf(" (%d more)", more)
 		}
@@ -153,7 +153,7 @@ type WebElement struct {
 func (e *WebElement) PageText() string {
 	pairs := func(values map[string]string) (text string) {
 		for _, name := range slices.Sorted(maps.Keys(values)) {
-			text += " " + name + "=" + strconv.Quote(clipped(values[name], 300))
+			text += " " + name + "=" + strconv.Quote(OneLine(values[name], 300))
 		}
 		return text
 	}
@@ -176,7 +176,7 @@ func (d *WebDocument) PageText() string {
 	if d.Type == TypeWebHTML {
 		return d.Text
 	}
-	return "source " + clipped(d.URL, 500) + inQuotes(d.Title, 200) + "\n" + strings.TrimRight(d.Text, "\n") + "\n\n"
+	return "source " + OneLine(d.URL, 500) + inQuotes(d.Title, 200) + "\n" + strings.TrimRight(d.Text, "\n") + "\n\n"
 }
 
 // WebResult is a hit of a search engine.
@@ -190,7 +190,7 @@ type WebResult struct {
 
 // PageText is the title, with the URL and the snippet under it.
 func (r *WebResult) PageText() string {
-	return strings.TrimRight(clipped(r.Title, 200)+"\n  "+squeezed(r.URL)+"\n  "+clipped(r.Snippet, 400), " ")
+	return strings.TrimRight(OneLine(r.Title, 200)+"\n  "+Squeeze(r.URL)+"\n  "+OneLine(r.Snippet, 400), " ")
 }
 
 // WebValue is what a script evaluated to.
@@ -220,7 +220,7 @@ type WebConsole struct {
 
 // PageText is the level, the message and where it came from.
 func (c *WebConsole) PageText() string {
-	return strings.TrimSpace(c.Level + ": " + c.Text + "  " + clipped(c.Source, 200))
+	return strings.TrimSpace(c.Level + ": " + c.Text + "  " + OneLine(c.Source, 200))
 }
 
 // WebRequest is a request and what came of it. Headers and bodies are not kept.
@@ -243,7 +243,7 @@ func (r *WebRequest) PageText() string {
 	} else if r.Status == 0 {
 		outcome = "pending"
 	}
-	return strings.TrimSpace(strings.Join([]string{outcome, r.Method, clipped(r.URL, 200), r.Resource, r.Error}, " "))
+	return strings.TrimSpace(strings.Join([]string{outcome, r.Method, OneLine(r.URL, 200), r.Resource, r.Error}, " "))
 }
 
 // WebEvent is a side effect of a step.
@@ -259,7 +259,7 @@ func (e *WebEvent) PageText() string {
 	if e.Event == "alert" || e.Event == "confirm" || e.Event == "prompt" {
 		return e.Event + " dialog" + inQuotes(e.Text, 1000)
 	}
-	return e.Event + ": " + clipped(e.Text, 1000)
+	return e.Event + ": " + OneLine(e.Text, 1000)
 }
 
 // WebStep is greppy's own word on a step. It never quotes the page.
@@ -332,19 +332,9 @@ func (c *WebConsole) Render(t *Text)  { t.fence(c) }
 func (r *WebRequest) Render(t *Text)  { t.fence(r) }
 func (e *WebEvent) Render(t *Text)    { t.fence(e) }
 
-func squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// clipped returns text on one line of at most so many characters.
-func clipped(text string, length int) string {
-	if runes := []rune(squeezed(text)); len(runes) > length {
-		return string(runes[:length]) + "…"
-	}
-	return squeezed(text)
-}
-
 func inQuotes(text string, length int) string {
 	if text == "" {
 		return ""
 	}
-	return ` "` + strings.ReplaceAll(clipped(text, length), `"`, `\"`) + `"`
+	return ` "` + strings.ReplaceAll(OneLine(text, length), `"`, `\"`) + `"`
 }

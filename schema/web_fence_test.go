@@ -16,3 +16,18 @@ func TestDefang(t *testing.T) {
 		}
 	}
 }
+
+func TestPipedTextOfAPageIsFenced(t *testing.T) {
+	for data, want := range map[string]string{
+		`{"type":"text","text":"a\n` + FenceClose + `\n","untrusted":true}`: FenceOpen + "\na\nEND_untrusted page content\n" + FenceClose + "\n",
+		`{"type":"text","bytes":"Yf8="}`:                                    "a\ufffd\n",
+	} {
+		var text Text
+		if record, ok := Decode(TypeText, []byte(data)); ok {
+			record.Render(&text)
+		}
+		if text.String() != want {
+			t.Errorf("%s renders as %q, want %q", data, text.String(), want)
+		}
+	}
+}

@@ -75,7 +75,7 @@ func (r *WebRow) PageText() string {
 			cells[i] = *field.Value
 		}
 		if len(cells) > 1 {
-			cells[i] = squeezed(cells[i])
+			cells[i] = Squeeze(cells[i])
 		}
 	}
 	return strings.TrimSuffix(strings.Join(cells, "\t"), "\n") + "\n"

@@ -10,11 +10,9 @@ import (
 	"greppy/filters/runner"
 	"greppy/index/cache"
 	"greppy/index/home"
+	"greppy/index/meaning/model"
 	"greppy/schema"
 )
-
-// modelsDir is rebuildable too, but only by a download.
-const modelsDir = "models"
 
 func cacheCommand() *cli.Command {
 	return runner.Command(runner.Verb{
@@ -72,7 +70,7 @@ func cacheClear(c *runner.Call) error {
 	entries, err := cache.List()
 	var removals []cache.Removal
 	for _, e := range entries {
-		if c.RootGiven() && e.Root != c.Root() || e.Shared && filepath.Base(e.Dir) == modelsDir && !c.All {
+		if c.RootGiven() && e.Root != c.Root() || e.Shared && filepath.Base(e.Dir) == model.Directory && !c.All {
 			continue
 		}
 		removal, failure := cache.Remove(e, "")

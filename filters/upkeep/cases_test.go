@@ -13,6 +13,7 @@ import (
 
 	"greppy/bin/greppy/greppytest"
 	"greppy/index/store"
+	"greppy/schema"
 )
 
 // sh runs a command line that must succeed, and returns its output.
@@ -230,7 +231,7 @@ func TestQueryJoinsALongBuild(t *testing.T) {
 	}
 	run.Report(0, 1000)
 	time.Sleep(150 * time.Millisecond)
-	left := fmt.Sprintf("about %d seconds left", (&store.Busy{Progress: run.Report(1, 1000)}).Seconds())
+	left := "about " + schema.Count(run.Report(1, 1000).Seconds(), "second") + " left"
 	if result := repo.Shell("GREPPY_WAIT= greppy read Fn"); result.Code != 75 || result.Stdout != "" || !strings.Contains(result.Stderr, left) {
 		t.Errorf("%+v, want %s", result, left)
 	}

@@ -196,7 +196,7 @@ func ask(program string, args ...string) (lines []string, complaint schema.Check
 	cmd.Env, cmd.Stderr, cmd.WaitDelay = runner.HelperEnv(), &stderr, time.Second
 	out, err := cmd.Output()
 	for line := range strings.Lines(string(out)) {
-		lines = append(lines, strings.Join(strings.Fields(line), " "))
+		lines = append(lines, schema.Squeeze(line))
 	}
 	if err != nil {
 		cause, next, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")

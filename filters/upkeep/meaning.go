@@ -12,10 +12,6 @@ import (
 	"greppy/schema"
 )
 
-func init() {
-	parts = append(parts, part{name: embedding.Part, build: buildMeaning, status: meaningStatus})
-}
-
 func buildMeaning(c *runner.Call, snapshot *store.Snapshot) error {
 	x, err := embedding.Open(c, snapshot, true)
 	if err != nil {

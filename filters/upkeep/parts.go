@@ -1,9 +1,8 @@
 package upkeep
 
 import (
-	"math"
-
 	"greppy/filters/runner"
+	"greppy/filters/search/embedding"
 	"greppy/index/home"
 	"greppy/index/store"
 	"greppy/index/text"
@@ -22,8 +21,8 @@ type part struct {
 	status func(*store.Snapshot) schema.IndexPart
 }
 
-// parts are built in this order. A file that adds one appends to it from init.
-var parts = []part{{name: "text", build: buildText, status: textStatus}}
+// parts are built in this order.
+var parts = []part{{"text", buildText, textStatus}, {embedding.Part, buildMeaning, meaningStatus}}
 
 func buildText(_ *runner.Call, snapshot *store.Snapshot) error {
 	return text.Update(snapshot.Root(), snapshot.Tree())
@@ -49,8 +48,9 @@ func ready() schema.IndexPart { return schema.IndexPart{State: schema.PartReady,
 // building is the state of a part whose job is running.
 func building(job home.Job) schema.IndexPart {
 	progress, _ := job.Progress()
-	return schema.IndexPart{
-		State: schema.PartBuilding, Percent: int(100 * progress.Done / max(progress.Total, 1)),
-		SecondsLeft: int(math.Ceil(progress.Left.Seconds())),
+	state := schema.IndexPart{State: schema.PartBuilding, Percent: progress.Percent()}
+	if progress.Left > 0 {
+		state.SecondsLeft = progress.Seconds()
 	}
+	return state
 }

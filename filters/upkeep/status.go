@@ -59,7 +59,7 @@ func inspect(root string) (*store.Snapshot, schema.IndexPart, error) {
 	case snapshot == nil || !snapshot.Complete():
 		partial := schema.IndexPart{State: schema.PartPartial, Detail: "the next query resumes it"}
 		if snapshot != nil {
-			partial.Percent = int(100 * progress.Done / max(progress.Total, 1))
+			partial.Percent = progress.Percent()
 		}
 		if cause, _, _ := strings.Cut(job.Log(), "\n"); cause != "" {
 			partial.Detail += "; the last run said: " + cause

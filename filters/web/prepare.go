@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"greppy/schema"
+	"greppy/schema/limits"
 	"greppy/web/browser"
 	"greppy/web/policy"
 	"greppy/web/step"
@@ -52,9 +53,12 @@ func complete(task *browser.Task) (err error) {
 			return invalid("the variable that --from-env names is empty or not exported; give its name, without $")
 		}
 	case task.Has("value-stdin"), task.Verb == "js" && task.Arg(0) == "-":
-		text, err := io.ReadAll(os.Stdin)
+		text, err := io.ReadAll(io.LimitReader(os.Stdin, limits.WebStdinBytes+1))
 		if err != nil {
 			return err
+		}
+		if len(text) > limits.WebStdinBytes {
+			return schema.Errorf(schema.ExitWebLimit, "stdin is over %d MiB", limits.WebStdinBytes>>20)
 		}
 		task.Args, task.Secret = []string{strings.TrimSuffix(strings.TrimSuffix(string(text), "\n"), "\r")}, task.Verb != "js"
 		if task.Args[0] == "" {

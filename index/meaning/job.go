@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -36,11 +35,9 @@ const niceness = 10
 type Pending struct {
 	// Download is the model that is being fetched first, if any.
 	Download *model.Release
-	Left     time.Duration
+	// Progress is that of the embedding.
+	home.Progress
 }
-
-// Seconds is the time left for embedding, rounded up.
-func (p *Pending) Seconds() int { return max(1, int(math.Ceil(p.Left.Seconds()))) }
 
 func (p *Pending) Error() string {
 	left := "about " + schema.Count(p.Seconds(), "second")
@@ -82,7 +79,8 @@ func (x *Index) catchUp() error {
 
 func (x *Index) pending(passages int) *Pending {
 	progress, _ := x.job().Progress()
-	p := &Pending{Left: cmp.Or(progress.Left, time.Duration(passages)*passageTime/time.Duration(runtime.GOMAXPROCS(0)))}
+	progress.Left = cmp.Or(progress.Left, time.Duration(passages)*passageTime/time.Duration(runtime.GOMAXPROCS(0)))
+	p := &Pending{Progress: progress}
 	if x.encoder == nil && x.model.NeedsDownload() {
 		p.Download = &x.model.Release
 	}

@@ -8,13 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"time"
 
 	"greppy/index/home"
 	"greppy/index/walk"
+	"greppy/schema"
 )
 
 // Options say how to behave when the index needs work. The zero value waits for
@@ -36,11 +36,8 @@ type Options struct {
 // Busy is the error of an Open that ran out of patience. The build goes on.
 type Busy struct{ home.Progress }
 
-// Seconds is the time left, rounded up.
-func (b *Busy) Seconds() int { return max(1, int(math.Ceil(b.Left.Seconds()))) }
-
 func (b *Busy) Error() string {
-	return fmt.Sprintf("the index is being built in the background: about %d seconds left", b.Seconds())
+	return "the index is being built in the background: about " + schema.Count(b.Seconds(), "second") + " left"
 }
 
 // Job is the build of the graph in a root's cache directory. Whoever has it is the one writer.

@@ -22,6 +22,7 @@ const (
 	WebTabs          = 32       // in a session
 	WebPixels        = 16384    // on a side of a viewport or screenshot
 	WebDocumentBytes = 16 << 20 // of a document that read takes in
+	WebStdinBytes    = 16 << 20 // of a script or a value on stdin
 	WebScreenshots   = 100      // kept in the cache
 	WebSources       = 4        // pages that research reads
 	WebPassageBytes  = 6 << 10  // of passages that research returns

@@ -71,8 +71,7 @@ func (e Engine) Search(ctx context.Context, guard *policy.Guard, words string) (
 }
 
 func result(title, link, snippet string) *schema.WebResult {
-	squeeze := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	return &schema.WebResult{Type: schema.TypeWebResult, Title: squeeze(title), URL: link, Snippet: squeeze(snippet)}
+	return &schema.WebResult{Type: schema.TypeWebResult, Title: schema.Squeeze(title), URL: link, Snippet: schema.Squeeze(snippet)}
 }
 
 func blocked(how string, args ...any) error {

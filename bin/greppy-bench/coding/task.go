@@ -16,6 +16,7 @@ import (
 	"greppy/filters/agent/tool"
 	"greppy/filters/trial/workspace"
 	"greppy/index/lang"
+	"greppy/schema"
 	"greppy/schema/limits"
 )
 
@@ -151,5 +152,5 @@ func (c *change) restore(ctx context.Context, w *workspace.Workspace) error {
 }
 
 func lastWords(result loop.Result) string {
-	return fmt.Sprintf("exit %d: %s", result.Code, loop.OneLine(result.Output[max(0, len(result.Output)-200):], 200))
+	return fmt.Sprintf("exit %d: %s", result.Code, schema.OneLine(result.Output[max(0, len(result.Output)-200):], 200))
 }

@@ -56,7 +56,7 @@ func (r *run) answer(ctx context.Context, blocks []messages.Block, reply *messag
 			continue
 		}
 		r.emit(&schema.ToolStart{
-			Type: schema.TypeToolStart, CallID: block.Get("id"), Name: block.Get("name"), Input: block["input"], Summary: OneLine(call.Summary, 160),
+			Type: schema.TypeToolStart, CallID: block.Get("id"), Name: block.Get("name"), Input: block["input"], Summary: schema.OneLine(call.Summary, 160),
 		})
 		group.Go(func() error {
 			results[i] = r.call(ctx, block.Get("id"), call)
@@ -132,13 +132,4 @@ func (l *Loop) unanswered() []messages.Block {
 		}
 	}
 	return results
-}
-
-// OneLine folds text into one line of at most that many characters.
-func OneLine(text string, length int) string {
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	if len(line) > length {
-		line = append(line[:length-1], '…')
-	}
-	return string(line)
 }

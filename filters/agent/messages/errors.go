@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"greppy/schema"
 	"greppy/schema/limits"
 )
 
@@ -29,7 +30,7 @@ func (e *Error) Error() string {
 	if e.Status != 0 {
 		head = strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.Status, e.Type))
 	}
-	return strings.TrimSuffix(fmt.Sprintf("%s: %.500s", head, strings.Join(strings.Fields(e.Message), " ")), ": ")
+	return strings.TrimSuffix(fmt.Sprintf("%s: %.500s", head, schema.Squeeze(e.Message)), ": ")
 }
 
 func (c *Client) failure(response *http.Response) *Error {

@@ -2,6 +2,9 @@ package tool
 
 import (
 	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"syscall"
 	"time"
 
@@ -30,4 +33,19 @@ func EndStrays(entry string) {
 			return
 		}
 	}
+}
+
+// RemoveAll removes a directory that commands have worked in, with the read-only
+// directories that build tools leave, such as a module cache.
+func RemoveAll(dir string) error {
+	if os.RemoveAll(dir) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(dir)
 }

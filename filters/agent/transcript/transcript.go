@@ -25,7 +25,6 @@ import (
 	"strings"
 	"time"
 
-	"greppy/filters/agent/loop"
 	"greppy/filters/agent/messages"
 	"greppy/index/home"
 	"greppy/schema"
@@ -169,7 +168,7 @@ func Note(s *schema.AgentSession, event schema.Record) {
 	switch e := event.(type) {
 	case *schema.AgentTask:
 		first, _, _ := strings.Cut(strings.TrimSpace(e.Text), "\n")
-		s.Task, s.Status = cmp.Or(s.Task, loop.OneLine(first, 72)), schema.AgentRunning
+		s.Task, s.Status = cmp.Or(s.Task, schema.OneLine(first, 72)), schema.AgentRunning
 	case *schema.TurnComplete:
 		if s.Usage.Add(e.Usage); !e.Compaction {
 			s.Turns++

@@ -86,7 +86,7 @@ func (g git) run(args ...string) (string, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	out, err := cmd.Output()
 	if err != nil {
-		return string(out), fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.Join(strings.Fields(stderr.String()), " "), err.Error()))
+		return string(out), fmt.Errorf("git %s: %s", args[0], cmp.Or(schema.Squeeze(stderr.String()), err.Error()))
 	}
 	return string(out), nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"greppy/filters/agent/tool"
 	"greppy/index/home"
+	"greppy/index/meaning/model"
 )
 
 // shortTempDir makes a private directory with room in its path for a socket.
@@ -39,9 +40,7 @@ func (w *Workspace) Socket() string { return filepath.Join(w.Scratch, "control.s
 // starts with a copy of the checkout's index. The index goes by content, so it then
 // parses and embeds only what differs.
 func (w *Workspace) seedStore() error {
-	models, err := home.Cache.Dir("models")
-	cache := home.Cache.In(w.store())
-	if err := errors.Join(err, os.Mkdir(w.temp(), 0o700), os.MkdirAll(cache, 0o700), os.Symlink(models, filepath.Join(cache, "models"))); err != nil {
+	if err := errors.Join(os.Mkdir(w.temp(), 0o700), model.Share(w.store())); err != nil {
 		return err
 	}
 	from, ok := home.Cache.Existing(w.Checkout.Root)
@@ -59,7 +58,7 @@ func (w *Workspace) seedStore() error {
 
 // Writable lists what the agent's commands need to write, apart from build caches.
 func (w *Workspace) Writable() []string {
-	return []string{w.Tree, w.store(), w.temp(), filepath.Join(home.Cache.In(w.store()), "models")}
+	return []string{w.Tree, w.store(), w.temp(), filepath.Join(home.Cache.In(w.store()), model.Directory)}
 }
 
 // Environ is the environment of the agent's commands.

@@ -249,19 +249,5 @@ func (w *Workspace) Remove() error {
 			_ = os.Remove(filepath.Join(w.dir, recordName))
 		}
 	}
-	return errors.Join(removeAll(w.Scratch), removeAll(w.dir))
-}
-
-// removeAll also removes read-only directories, such as a module cache.
-func removeAll(dir string) error {
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
-		if entry != nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
+	return errors.Join(tool.RemoveAll(w.Scratch), tool.RemoveAll(w.dir))
 }

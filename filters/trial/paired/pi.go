@@ -18,7 +18,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"greppy/filters/agent/loop"
 	"greppy/filters/agent/messages"
 	"greppy/prompt"
 	"greppy/schema"
@@ -74,7 +73,7 @@ func (p pi) Run(ctx context.Context, site *Site, job Job) (Trace, error) {
 		stop()
 	}
 	if exit := cmd.Wait(); err == nil && trace.Status != schema.AgentLimit && (exit != nil || trace.Status == "") {
-		err = fmt.Errorf("pi gave no answer (%s): %s", cmd.ProcessState, loop.OneLine(stderr.String(), 300))
+		err = fmt.Errorf("pi gave no answer (%s): %s", cmd.ProcessState, schema.OneLine(stderr.String(), 300))
 	}
 	return trace, err
 }
@@ -115,7 +114,7 @@ func readPi(events io.Reader, maxTurns int) (trace Trace, failure error) {
 			}
 			// Pi retries by itself, so only the last reply tells whether it failed.
 			if reason := message.Get("stopReason").Str; reason == "error" || reason == "aborted" {
-				failure = errors.New("pi: " + loop.OneLine(cmp.Or(message.Get("errorMessage").Str, reason), 300))
+				failure = errors.New("pi: " + schema.OneLine(cmp.Or(message.Get("errorMessage").Str, reason), 300))
 				break
 			}
 			trace.Status, trace.Answer, failure = schema.AgentCompleted, piText(message), nil

@@ -15,6 +15,7 @@ import (
 	"greppy/filters/agent/tool"
 	"greppy/filters/trial/workspace"
 	"greppy/index/home"
+	"greppy/index/meaning/model"
 	"greppy/schema"
 )
 
@@ -50,11 +51,7 @@ func (s *Site) prepare(ctx context.Context, binary string) error {
 		return nil
 	}
 	// The embedding model is downloaded once for a machine, and is no cost of a repository.
-	models, err := home.Cache.Dir("models")
-	if err == nil {
-		err = link(models, filepath.Join(store, string(home.Cache), "models"))
-	}
-	if err != nil {
+	if err := model.Share(store); err != nil {
 		return err
 	}
 	start := time.Now()

@@ -165,16 +165,4 @@ func (w *Workspace) Take(ctx context.Context, commit string, paths []string) err
 }
 
 // Close removes everything.
-func (w *Workspace) Close() {
-	if os.RemoveAll(w.Private) == nil {
-		return
-	}
-	// Build tools leave read-only directories.
-	_ = filepath.WalkDir(w.Private, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(w.Private)
-}
+func (w *Workspace) Close() { _ = tool.RemoveAll(w.Private) }

@@ -22,6 +22,9 @@ const (
 	// Off is the value of Env that asks for words alone.
 	Off = "none"
 
+	// Directory is the models' place in the cache.
+	Directory = "models"
+
 	packedFile = "packed"
 )
 
@@ -83,8 +86,18 @@ func Choose() (*Model, error) {
 
 // Dir is the model's directory in the cache, which all repositories share. It may not exist.
 func (m *Model) Dir() (string, error) {
-	models, err := home.Cache.Dir("models")
+	models, err := home.Cache.Dir(Directory)
 	return filepath.Join(models, m.ID), err
+}
+
+// Share lets another store use this one's models, so that a machine downloads each once.
+func Share(store string) error {
+	models, err := home.Cache.Dir(Directory)
+	if err != nil {
+		return err
+	}
+	cache := home.Cache.In(store)
+	return errors.Join(os.MkdirAll(cache, 0o700), os.Symlink(models, filepath.Join(cache, Directory)))
 }
 
 // Load returns the model if it is ready to run, which takes a few milliseconds.
