@@ -134,6 +134,8 @@ type Binding struct {
 	Certainty Certainty
 	// Library says that it means something outside the repository.
 	Library bool
+	// Among says that a Guess surely means one of Targets, as a call of overloads does.
+	Among bool
 }
 
 // Bind resolves one reference of a file.
@@ -161,6 +163,7 @@ func (b *binder) binding(file facts.FileID, ref *facts.Ref) (result Binding) {
 	if len(result.Targets) > 0 && !f.ambiguous {
 		return result
 	}
+	result.Among = len(result.Targets) > 0 && len(f.maybe) == 0 && !f.open
 	for _, h := range f.maybe {
 		add(h.sym)
 	}
