@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"greppy/schema/limits"
 )
 
 // Starts reports whether line can open a patch. A reader of mixed input hands Parse everything from there on.
@@ -19,6 +21,9 @@ func Starts(line string) bool {
 // Parse reads every file of a patch, in order. Text around the files, such as a commit message or a Markdown fence,
 // is skipped; text that holds no patch gives no files. The error is a *SyntaxError.
 func Parse(text string) ([]File, error) {
+	if strings.Count(text, "\n") > limits.InputLines {
+		return nil, &SyntaxError{Line: limits.InputLines + 1, Reason: "the diff has too many lines; apply it in parts"}
+	}
 	p := &parser{lines: SplitLines(strings.TrimPrefix(text, BOM))}
 	// In a commit message, a line that starts with "-" is a bullet. After a hunk, it is a change that would be lost.
 	prose := true

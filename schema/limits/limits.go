@@ -26,7 +26,9 @@ const (
 	// Attempts is how often a query starts when the files that it reads keep changing.
 	Attempts = 20
 	// InputBytes is the largest line, JSON value or diff that `-` reads, and InputLines the
-	// most lines in one. Each is held whole, and copied as it is decoded.
+	// most lines in one, or in a patch. Each is held whole, and copied as it is decoded.
 	InputBytes = 64 << 20
 	InputLines = 2_000_000
+	// InputDepth is the deepest nesting of a piped JSON value.
+	InputDepth = 1000
 )

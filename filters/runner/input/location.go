@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"greppy/schema"
+	"greppy/schema/limits"
 )
 
 // Location is one way to read a line as a place in a file.
@@ -21,13 +22,17 @@ type Location struct {
 	Name    string // the name in one of greppy's own rows, else empty
 }
 
-// maxReadings bounds the file look-ups that one line can cause.
-const maxReadings = 8
+const (
+	// maxReadings bounds the file look-ups that one line can cause.
+	maxReadings = 8
+	// headBytes is how much of a line is searched for a place: room for any path, and a row's name.
+	headBytes = 8<<10 + limits.SymbolNameBytes
+)
 
 // Locations yields the ways to read a line as FILE:LINE, the likeliest first. A path may
 // hold colons and spaces, so only the caller, by finding the file, can tell which is right.
 func Locations(text string) iter.Seq[Location] {
-	text = strings.TrimLeft(text, " \t│├└─")
+	text = strings.TrimLeft(text[:min(len(text), headBytes)], " \t│├└─")
 	return func(yield func(Location) bool) {
 		for at, tried := 1, 0; at < len(text) && tried < maxReadings; at++ {
 			if text[at] != ':' {
@@ -98,8 +103,11 @@ func number(text string) (n int, rest string, ok bool) {
 // ContextFiles yields the files for which a line could be grep's context, FILE-LINE-text.
 func ContextFiles(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for at, tried := 1, 0; at < len(text) && tried < maxReadings; at++ {
-			if _, rest, ok := number(text[at+1:]); text[at] == '-' && ok && strings.HasPrefix(rest, "-") {
+		for at, tried := 1, 0; at < min(len(text), headBytes) && tried < maxReadings; at++ {
+			if text[at] != '-' {
+				continue
+			}
+			if _, rest, ok := number(text[at+1:]); ok && strings.HasPrefix(rest, "-") {
 				if tried++; !yield(text[:at]) {
 					return
 				}

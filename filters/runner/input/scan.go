@@ -6,7 +6,6 @@ package input
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"io"
 	"iter"
@@ -71,6 +70,7 @@ func (s *Scanner) splitLines(data []byte, atEOF bool) (advance int, token []byte
 	}
 	if s.searched = 0; unended {
 		if before, _, found := bytes.Cut(data, []byte("\r")); found {
+			s.searched = len(data) - len(before) - 1
 			return len(before) + 1, before, nil
 		}
 	}
@@ -87,6 +87,9 @@ func (s *Scanner) next() (line, bool) {
 		return l, true
 	}
 	more := s.lines.Scan()
+	if more || s.lines.Err() != nil {
+		s.count++
+	}
 	s.heldBytes, s.heldLines = s.heldBytes+len(s.lines.Bytes()), s.heldLines+1
 	if errors.Is(s.lines.Err(), bufio.ErrTooLong) || s.heldBytes > limits.InputBytes || s.heldLines > limits.InputLines {
 		s.err = schema.Errorf(schema.ExitNotFound, "one line, JSON value or diff is over %d MiB or %d lines; the rest was not read",
@@ -96,7 +99,6 @@ func (s *Scanner) next() (line, bool) {
 		s.err = s.lines.Err()
 		return line{}, false
 	}
-	s.count++
 	return line{s.count, strings.TrimPrefix(s.lines.Text(), diff.BOM)}, true
 }
 
@@ -119,7 +121,7 @@ func (s *Scanner) Items() iter.Seq[Item] {
 			s.heldBytes, s.heldLines = 0, 0
 		}
 		if s.err != nil {
-			yield(Item{Number: s.count + 1, Err: s.err})
+			yield(Item{Number: s.count, Err: s.err})
 		}
 	}
 }
@@ -137,85 +139,13 @@ func (s *Scanner) interpret(l line, yield func(Item) bool) bool {
 		item := s.readDiff(l)
 		return s.err != nil || item.Err == nil && len(item.Diff) == 0 || yield(item)
 	}
-	if (strings.IndexByte(`{["`, text[0]) >= 0 || text == "null") && gjson.Valid(text) {
+	if opensJSON(text) {
+		return s.interpretJSON(l, yield)
+	}
+	if (text[0] == '"' || text == "null") && gjson.Valid(text) {
 		return yieldJSON(gjson.Parse(text), l.number, yield)
 	}
-	if text[0] == '{' || text[0] == '[' {
-		if value, ok := s.readJSON(l); ok {
-			return yieldJSON(value, l.number, yield)
-		} else if s.err != nil {
-			return true
-		}
-		if text == "{" || text == "[" || strings.HasPrefix(text, `{"`) || strings.HasPrefix(text, `[{`) {
-			// The rest of a pretty-printed value is the same fault, not one for each line.
-			s.Skip = func(line string) bool {
-				return line != "" && strings.IndexByte(" \t}]", line[0]) >= 0 && len(text) == 1
-			}
-			return yield(Item{Number: l.number, Err: schema.Errorf(schema.ExitNotFound, "not valid JSON: %.60s", text)})
-		}
-	}
 	return yield(Item{Number: l.number, Text: l.text})
-}
-
-func yieldJSON(value gjson.Result, number int, yield func(Item) bool) (more bool) {
-	switch more = true; {
-	case value.IsObject():
-		return yield(Item{Number: number, Record: value})
-	case value.IsArray():
-		value.ForEach(func(_, element gjson.Result) bool {
-			more = yieldJSON(element, number, yield)
-			return more
-		})
-	case value.Type == gjson.String && strings.TrimSpace(value.Str) != "":
-		return yield(Item{Number: number, Text: value.Str})
-	case value.Type != gjson.String && value.Type != gjson.Null:
-		return yield(Item{Number: number, Err: schema.Errorf(schema.ExitNotFound, "%.60s is not a record", value.Raw)})
-	}
-	return more
-}
-
-// readJSON reads a value that starts on a line and does not end with it. If there is
-// none, the later lines are given back, so that one broken record spoils no other.
-func (s *Scanner) readJSON(first line) (gjson.Result, bool) {
-	feed := &lineFeed{scanner: s, rest: first.text + "\n"}
-	decoder := json.NewDecoder(feed)
-	var raw json.RawMessage
-	var compact bytes.Buffer
-	ok := decoder.Decode(&raw) == nil && json.Compact(&compact, raw) == nil
-	buffered, _ := io.ReadAll(decoder.Buffered())
-	after := strings.Trim(string(buffered)+feed.rest, ", \t\r\n")
-	if !ok || after != "" && after[0] != '{' && after[0] != '[' {
-		if s.err == nil {
-			s.unread(feed.taken...)
-		}
-		return gjson.Result{}, false
-	}
-	if n := len(feed.taken); n > 0 {
-		first = feed.taken[n-1]
-	}
-	s.unread(line{first.number, after})
-	return gjson.Parse(compact.String()), true
-}
-
-// lineFeed hands a decoder one line at a time, so that it never waits for input beyond its value.
-type lineFeed struct {
-	scanner *Scanner
-	rest    string
-	taken   []line
-}
-
-func (f *lineFeed) Read(p []byte) (int, error) {
-	if f.rest == "" {
-		l, ok := f.scanner.next()
-		if !ok {
-			return 0, io.EOF
-		}
-		f.taken = append(f.taken, l)
-		f.rest = withoutColour(l.text) + "\n"
-	}
-	n := copy(p, f.rest)
-	f.rest = f.rest[n:]
-	return n, nil
 }
 
 // withoutColour drops the sequences that --color=always adds.

@@ -11,7 +11,7 @@ import (
 )
 
 func FuzzScanner(f *testing.F) {
-	for _, seed := range []string{"{\n\"a\":1\n}{}", "[{\n", "a.go:1-2  f\n", "\x1b[", "--- a\n+++ b\n@@ -1 +1 @@\n-a\n+b\n", "a-1-", "[1,\"x\"]"} {
+	for _, seed := range []string{"{\n\"a\":1\n}{}", "[{\n", "a.go:1-2  f\n", "\x1b[", "--- a\n+++ b\n@@ -1 +1 @@\n-a\n+b\n", "a-1-", "[1,\"x\"]", `{"a":"}\"["},{}{` + "\n}", "{}\r{}\r"} {
 		f.Add(seed)
 	}
 	f.Setenv(home.StoreEnv, f.TempDir())
@@ -39,5 +39,24 @@ func TestBrokenRecordSpoilsNoOther(t *testing.T) {
 		if !slices.Equal(good, []int{2, 3}) || !slices.Equal(bad, []int{1}) {
 			t.Errorf("after %q: records on lines %v, faults on %v", record[:cut], good, bad)
 		}
+	}
+}
+
+// Each of these took time in the square of its size, and would outlast the test's deadline.
+func TestLongRunsAreReadInOnePass(t *testing.T) {
+	const n = 300_000
+	for _, unit := range []string{`{"a":"}"}`, "{}\r"} {
+		records := 0
+		for item := range NewScanner(strings.NewReader(strings.Repeat(unit, n))).Items() {
+			if item.Record.IsObject() {
+				records++
+			}
+		}
+		if records != n {
+			t.Errorf("%d times %q gives %d records", n, unit, records)
+		}
+	}
+	if files := slices.Collect(ContextFiles("a-" + strings.Repeat("1", 10*n))); files != nil {
+		t.Errorf("a run of digits is the context of %q", files)
 	}
 }
