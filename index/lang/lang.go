@@ -4,12 +4,14 @@ package lang
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"path"
 	"strings"
 
 	"greppy/index/facts"
 	"greppy/index/lang/extract"
+	"greppy/index/syntax"
 )
 
 // Language is one language of the graph.
@@ -21,15 +23,44 @@ type Language struct {
 	strings  func(text []byte) [][2]int
 }
 
-// For returns the language of the file at a slash-separated path, or nil.
-func For(file string) *Language { return byExtension(strings.ToLower(path.Ext(file))) }
+// For returns the language that a slash-separated path indicates, or nil.
+func For(file string) *Language {
+	if language := byExtension(strings.ToLower(path.Ext(file))); language != nil {
+		return language
+	}
+	return byName(path.Base(file))
+}
+
+// Of is For, and also knows a script without an extension by its `#!` line.
+func Of(file string, text []byte) *Language {
+	if language := For(file); language != nil || path.Ext(file) != "" {
+		return language
+	}
+	return byInterpreter(text)
+}
+
+// The failures of Extract that lie in the file.
+var (
+	ErrTooDeep = syntax.ErrTooDeep
+	ErrLoneCR  = errors.New("lines end in a lone CR")
+)
+
+// EndsLinesInCR reports whether most lines end in a CR without an LF. To grep, git
+// and the parsers such a text is one line, so no line number in it would hold.
+func EndsLinesInCR(text []byte) bool {
+	returns := bytes.Count(text, []byte("\r"))
+	return returns > 0 && returns-bytes.Count(text, []byte("\r\n")) > bytes.Count(text, []byte("\n"))
+}
 
 // Extract computes the facts of a file from its text as Decode returns it. A file
 // with syntax errors still yields what can be read of it.
 func Extract(file string, text []byte) (encoded *facts.Encoded, err error) {
-	language := For(file)
+	language := Of(file, text)
 	if language == nil {
 		return nil, fmt.Errorf("%s is in no language of the graph", file)
+	}
+	if EndsLinesInCR(text) {
+		return nil, ErrLoneCR
 	}
 	// One file that trips an extractor must not take the whole index with it.
 	defer func() {
@@ -39,7 +70,9 @@ func Extract(file string, text []byte) (encoded *facts.Encoded, err error) {
 	}()
 	w := extract.New(language.Name, text)
 	w.Test, w.Generated = IsTest(file), isGenerated(file, text)
-	language.walk(w)
+	if language.walk(w); w.Failure != nil {
+		return nil, w.Failure
+	}
 	return w.Finish(), nil
 }
 
@@ -52,7 +85,7 @@ type SyntaxError struct {
 // SyntaxErrors lists the syntax errors in a file's text. A file in no known
 // language has none.
 func SyntaxErrors(file string, text []byte) []SyntaxError {
-	language := For(file)
+	language := Of(file, text)
 	if language == nil || language.problems == nil {
 		return nil
 	}

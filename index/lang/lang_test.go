@@ -1,6 +1,7 @@
 package lang_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"greppy/index/facts"
 	"greppy/index/lang"
+	"greppy/schema/limits"
 )
 
 var samples = []struct {
@@ -80,12 +82,61 @@ func TestSoundDefinitionsSurviveAnError(t *testing.T) {
 	}
 }
 
+func TestLanguageOfAScript(t *testing.T) {
+	for _, c := range [][3]string{
+		{"bin/a", "#!/bin/sh\n", "bash"},
+		{"a", "#! /usr/bin/env bash\r\n", "bash"},
+		{"a", "#!/usr/bin/env -S LANG=C python3.12 -u", "python"},
+		{"v1.2/a", "#!/usr/bin/ruby -w\n", "ruby"},
+		{"a", "#!/usr/bin/env node\n", "javascript"},
+		{"a", "#!/usr/bin/lua5.4\n", "lua"},
+		{"a", "#!/usr/bin/env php\n", "php"},
+		{"a", "#!/usr/bin/env elixir\n", "elixir"},
+		{"sub/Rakefile", "", "ruby"},
+		{"a.rb", "#!/bin/sh\n", "ruby"},
+		{"a.txt", "#!/bin/sh\n", ""},
+		{"a", "#!/usr/bin/perl sh\n", ""},
+		{"a", "#!/usr/bin/env\nsh\n", ""},
+		{"a", "# sh\n", ""},
+	} {
+		got := ""
+		if lang.Of(c[0], []byte(c[1])) != nil {
+			got = extract(t, c[0], c[1]).Language
+		}
+		if got != c[2] {
+			t.Errorf("%s with %q is in %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestUnreadableFilesSayWhy(t *testing.T) {
+	nested := func(depth int) string { return strings.Repeat("(", depth) + "1" + strings.Repeat(")", depth) }
+	for _, c := range []struct {
+		file, text string
+		want       error
+	}{
+		{"a.py", "def f():\r  pass\r", lang.ErrLoneCR},
+		{"a.py", "x = '\r'\ny = 1\r\n", nil},
+		{"a.py", "", nil},
+		{"a.js", "x = " + nested(limits.SyntaxDepth), lang.ErrTooDeep},
+		{"a.c", "int x = " + nested(limits.SyntaxDepth) + ";", lang.ErrTooDeep},
+		{"a.go", "package a\nvar x = " + nested(200_000), lang.ErrTooDeep},
+	} {
+		if _, err := lang.Extract(c.file, []byte(c.text)); !errors.Is(err, c.want) {
+			t.Errorf("%s with %.20q: %v, want %v", c.file, c.text, err, c.want)
+		}
+	}
+}
+
 // FuzzExtract checks that no text trips an extractor, and that spans stay in order.
 func FuzzExtract(f *testing.F) {
 	for i, s := range samples {
 		f.Add(uint8(i), s.text)
 	}
 	f.Fuzz(func(t *testing.T, which uint8, text string) {
+		if lang.EndsLinesInCR(lang.Decode([]byte(text))) {
+			t.Skip()
+		}
 		file := extract(t, samples[int(which)%len(samples)].file, text)
 		for _, d := range file.Defs {
 			if !slices.IsSorted([]int32{0, d.Start, d.Decl, d.BodyStart, d.BodyEnd, d.End, int32(len(lang.Decode([]byte(text))))}) {

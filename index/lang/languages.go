@@ -88,13 +88,13 @@ func byExtension(extension string) *Language {
 		return &langScala
 	case ".php":
 		return &langPHP
-	case ".rb", ".rake", ".gemspec", ".ru":
+	case ".rb", ".rake", ".gemspec", ".podspec", ".ru":
 		return &langRuby
 	case ".lua":
 		return &langLua
 	case ".ex", ".exs":
 		return &langElixir
-	case ".sh", ".bash":
+	case ".sh", ".bash", ".bats":
 		return &langBash
 	case ".vue":
 		return &langVue

@@ -23,6 +23,8 @@ func IsTest(file string) bool {
 		}
 	}
 	switch extension {
+	case ".bats":
+		return true
 	case ".go":
 		return strings.HasSuffix(stem, "_test")
 	case ".java", ".kt", ".scala", ".cs", ".swift", ".php":

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"go/scanner"
 	"go/token"
-	"path"
 	"strings"
 
 	"greppy/index/syntax"
@@ -14,23 +13,23 @@ import (
 // language whose strings it does not know.
 func Strings(file string, text []byte) [][2]int {
 	var grammar *syntax.Grammar
-	switch path.Ext(file) {
-	case ".go":
+	switch language := Of(file, text); language {
+	case &langGo:
 		return goRawStrings(text)
-	case ".py", ".pyi":
+	case &langPython:
 		grammar = syntax.Python
-	case ".rs":
+	case &langRust:
 		grammar = syntax.Rust
-	case ".java":
+	case &langJava:
 		grammar = syntax.Java
-	case ".ts", ".mts", ".cts":
+	case &langTypeScript:
 		grammar = syntax.TypeScript
-	case ".tsx":
+	case &langTSX:
 		grammar = syntax.TSX
-	case ".js", ".jsx", ".mjs", ".cjs":
+	case &langJavaScript:
 		grammar = syntax.JavaScript
 	default:
-		if language := For(file); language != nil && language.strings != nil {
+		if language != nil && language.strings != nil {
 			return language.strings(text)
 		}
 		return nil

@@ -86,10 +86,13 @@ func (s *Snapshot) Counts(id facts.FileID) (definitions, references int) {
 	return int(s.m.records[id].definitions), int(s.m.records[id].references)
 }
 
-// Language is the name of the language that a file's path indicates, or "".
+// Language is the name of the language that a file's path or `#!` line indicates, or "".
 func (s *Snapshot) Language(id facts.FileID) string {
 	if language := lang.For(s.Path(id)); language != nil {
 		return language.Name
+	}
+	if script := s.Facts(id); script != nil {
+		return script.Language
 	}
 	return ""
 }

@@ -30,10 +30,12 @@ const (
 	TooLarge
 	Unreadable
 	Unparsable // its extractor gave up
+	TooDeep
+	LoneCR
 )
 
 func (s Skip) String() string {
-	return [...]string{"", "binary", "minified", "too large", "unreadable", "unparsable"}[s]
+	return [...]string{"", "binary", "minified", "too large", "unreadable", "unparsable", "nested too deep", "CR line endings"}[s]
 }
 
 const (
@@ -65,11 +67,11 @@ func (r *reader) examine(tree *walk.Tree, i int, was record) (record, *facts.Enc
 	if was.state != pending && was.hash == now.hash {
 		return was, nil, nil
 	}
-	if lang.For(path) == nil {
+	if lang.Of(path, content) == nil {
 		return now, nil, nil
 	}
 	text := lang.Decode(content)
-	if isMinified(path, text) {
+	if isMinified(path, text) && !lang.EndsLinesInCR(text) {
 		now.skip = Minified
 		return now, nil, nil
 	}
@@ -78,9 +80,14 @@ func (r *reader) examine(tree *walk.Tree, i int, was record) (record, *facts.Enc
 		text = bytes.ReplaceAll(text, []byte{0}, []byte{' '})
 	}
 	encoded, failure := lang.Extract(path, text)
-	if failure != nil {
+	switch {
+	case errors.Is(failure, lang.ErrTooDeep):
+		now.skip = TooDeep
+	case errors.Is(failure, lang.ErrLoneCR):
+		now.skip = LoneCR
+	case failure != nil:
 		now.skip = Unparsable
-	} else {
+	default:
 		now.state, now.definitions, now.references = parsed, uint32(encoded.Definitions), uint32(encoded.References)
 	}
 	return now, encoded, nil

@@ -9,6 +9,7 @@ package syntax
 import "C"
 
 import (
+	"errors"
 	"sync"
 	"time"
 	"unsafe"
@@ -52,7 +53,17 @@ type Tree struct {
 	grammar *Grammar
 	text    string
 	nodes   []flat
+	err     error
 }
+
+// The reasons for a tree to have no root.
+var (
+	ErrTooDeep = errors.New("nested too deep")
+	ErrGaveUp  = errors.New("the parser gave up")
+)
+
+// Err says why the root is absent, if it is.
+func (t *Tree) Err() error { return t.err }
 
 // Parse parses input, which stands for the part of text from offset on. Nodes
 // take their positions and their content from text, so input may be a copy in
@@ -65,12 +76,12 @@ func (g *Grammar) Parse(text, input []byte, offset int32) *Tree {
 		C.uint64_t(parseTimeout.Microseconds()))
 	defer C.free(unsafe.Pointer(parsed.nodes))
 	if parsed.count < 2 {
-		t.nodes = make([]flat, 1)
+		t.nodes, t.err = make([]flat, 1), ErrGaveUp
 		return t
 	}
 	t.nodes = append(t.nodes, unsafe.Slice((*flat)(unsafe.Pointer(parsed.nodes)), parsed.count)...)
 	if tooDeep(t.nodes) {
-		t.nodes = make([]flat, 1)
+		t.nodes, t.err = make([]flat, 1), ErrTooDeep
 		return t
 	}
 	if offset != 0 || len(input) != len(text) {
@@ -88,7 +99,7 @@ func (t *Tree) Root() Node { return Node{t, min(1, int32(len(t.nodes)-1))} }
 // Errors lists the innermost places that do not parse: unexpected text, and
 // tokens that the parser had to assume.
 func (t *Tree) Errors() []Node {
-	var errors []Node
+	var found []Node
 	for i := int32(1); i < int32(len(t.nodes)) && t.nodes[1].broken; i++ {
 		n := Node{t, i}
 		if !t.nodes[i].missing && !t.nodes[i].broken && n.Type() != "ERROR" {
@@ -99,8 +110,8 @@ func (t *Tree) Errors() []Node {
 			innermost = innermost && !c.Broken()
 		}
 		if innermost || n.Type() == "ERROR" && !n.Parent().Is("ERROR") {
-			errors = append(errors, n)
+			found = append(found, n)
 		}
 	}
-	return errors
+	return found
 }

@@ -59,9 +59,8 @@ func Problems(tree *syntax.Tree) []Problem {
 
 // Root records the tree's unparsed regions, and returns its root.
 func (w *Walker) Root(tree *syntax.Tree) syntax.Node {
-	if tree = w.Salvage(tree); !tree.Root().Ok() {
-		w.Gap(0, int32(len(w.Text)))
-	}
+	tree = w.Salvage(tree)
+	w.Failure = tree.Err()
 	for _, n := range tree.Errors() {
 		w.Gap(n.Start(), n.End())
 	}

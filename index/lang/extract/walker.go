@@ -13,6 +13,8 @@ type Walker struct {
 	Text []byte
 	// Results collects what the function being walked returns.
 	Results []facts.NodeID
+	// Failure says why none of the file could be read.
+	Failure error
 
 	outside   bool
 	assigned  []assignment

@@ -8,11 +8,13 @@ import (
 	"go/scanner"
 	"go/token"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
 	"greppy/index/facts"
 	"greppy/index/lang/extract"
+	"greppy/index/syntax"
 )
 
 type walker struct {
@@ -45,6 +47,10 @@ func Extract(shared *extract.Walker) {
 	w := &walker{Walker: shared, base: 1}
 	text := legalBytes(w.Text)
 	file, problems := parse(text, parser.ParseComments)
+	if slices.ContainsFunc(problems, func(e *scanner.Error) bool { return e.Msg == "exceeded max nesting depth" }) {
+		w.Failure = syntax.ErrTooDeep
+		return
+	}
 	if len(problems) > 0 {
 		w.salvage(text)
 		return
