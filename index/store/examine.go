@@ -27,10 +27,24 @@ func (u *update) cost(id facts.FileID) int64 {
 		return opening
 	case language == nil:
 		return opening + size/hashing
-	case language.Name == "go" || lang.OutlineOnly(u.next.tree.Path(int(id))):
+	case !byTreeSitter(u.next.tree.Path(int(id))):
 		return opening + size
 	}
 	return opening + size*treeSitter
+}
+
+func byTreeSitter(path string) bool {
+	language := lang.For(path)
+	return language != nil && language.Name != "go" && !lang.OutlineOnly(path)
+}
+
+// room bounds the memory of a file's parse, in tree-sitter's tokens. Each byte may be one.
+func (u *update) room(id facts.FileID) int64 {
+	size := u.next.tree.Stamp(int(id)).Size
+	if !byTreeSitter(u.next.tree.Path(int(id))) {
+		size /= limits.IndexedFileBytes / limits.SyntaxTokens
+	}
+	return min(size, limits.SyntaxTokens)
 }
 
 type batch struct {
@@ -62,7 +76,7 @@ func (u *update) examine() error {
 	batches := u.batches()
 	workers := min(runtime.GOMAXPROCS(0), len(batches))
 	// A parse takes dozens of times its file's size, so large files do not all go at once.
-	memory := semaphore.NewWeighted(limits.IndexedFileBytes)
+	memory := semaphore.NewWeighted(limits.SyntaxTokens)
 	results := make(chan *batch, 16*workers)
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
@@ -104,7 +118,7 @@ func (u *update) examine() error {
 func (u *update) examineBatch(r *reader, b *batch, memory *semaphore.Weighted) error {
 	for i := range b.files {
 		file := &b.files[i]
-		weight := min(u.next.tree.Stamp(int(file.id)).Size, limits.IndexedFileBytes)
+		weight := u.room(file.id)
 		_ = memory.Acquire(context.Background(), weight) // fails only with its context
 		now, encoded, err := r.examine(u.next.tree, int(file.id), file.record)
 		memory.Release(weight)
