@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/urfave/cli/v3"
 
@@ -16,6 +14,7 @@ import (
 	"greppy/bin/greppy-bench/speed"
 	"greppy/bin/greppy-bench/study"
 	"greppy/filters/agent/sandbox"
+	"greppy/filters/agent/tool"
 	"greppy/filters/runner"
 )
 
@@ -30,7 +29,7 @@ func main() {
 		Commands:       []*cli.Command{speed.Command(), nav.Command(), coding.Command(), study.ReportCommand()},
 		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := tool.UntilSignal(context.Background())
 	err := program.Run(ctx, os.Args)
 	stop()
 	if err != nil {

@@ -59,11 +59,7 @@ func usage(format string, args ...any) *schema.Error {
 // such signal, nor a closed pipe, can end the process before it has saved its work.
 func untilSignal(c *runner.Call) (ctx context.Context, stop context.CancelFunc) {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	signals := []os.Signal{syscall.SIGINT, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
-		signals = append(signals, syscall.SIGHUP)
-	}
-	return signal.NotifyContext(c.Context, signals...)
+	return tool.UntilSignal(c.Context)
 }
 
 // withSession opens a session as the flags say, and closes it after use.

@@ -120,7 +120,7 @@ func readContext(stdin io.Reader) (string, error) {
 			text.WriteString(line)
 		}
 	}
-	if text.Len() > limits.AgentContextBytes {
+	if max(len(data), text.Len()) > limits.AgentContextBytes {
 		return "", runner.Usagef("stdin has more than %d KiB; narrow it with --limit, --path or greppy match", limits.AgentContextBytes>>10)
 	}
 	return strings.ToValidUTF8(strings.TrimRight(text.String(), "\r\n"), "\uFFFD"), nil

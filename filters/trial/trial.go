@@ -4,14 +4,12 @@ package trial
 
 import (
 	"context"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/urfave/cli/v3"
 
+	"greppy/filters/agent/tool"
 	"greppy/filters/runner"
 	"greppy/filters/trial/grade"
 	"greppy/filters/trial/paired"
@@ -91,7 +89,7 @@ func run(c *runner.Call) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := tool.UntilSignal(c.Context)
 	defer stop()
 	record := &schema.Trial{
 		Type: schema.TypeTrial, SchemaVersion: schema.TrialVersion, Repository: schema.TrialRepository{Root: c.Root()},

@@ -60,7 +60,9 @@ func needsPage(verb string) bool {
 func (s *Session) Run(ctx context.Context, task Task) (Outcome, error) {
 	r := &run{Task: task, session: s}
 	if task.Secret {
-		s.secrets.add(task.Arg(0))
+		if err := s.secrets.add(task.Arg(0)); err != nil {
+			return Outcome{}, err
+		}
 	}
 	var err error
 	if r.Verb != "tab" {

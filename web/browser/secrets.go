@@ -10,6 +10,9 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"greppy/schema"
+	"greppy/schema/limits"
 )
 
 // mask is what stands for a secret. page/dom.js uses the same.
@@ -23,20 +26,30 @@ type secrets struct {
 	pattern *regexp.Regexp
 }
 
-func (s *secrets) add(value string) {
+var errTooSecret = schema.Errorf(schema.ExitWebLimit, "the session's secrets are too long to be masked; give this value as an operand")
+
+// add fails if the value could not be masked, and it must then not reach the page.
+func (s *secrets) add(value string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if value = strings.TrimSpace(value); value == "" || slices.Contains(s.values, value) {
-		return
+		return nil
+	} else if len(value) > limits.WebSecretBytes {
+		return errTooSecret
 	}
-	s.values = append(s.values, value)
+	values := append(slices.Clip(s.values), value)
 	var forms []string
-	for _, value := range s.values {
+	for _, value := range values {
 		forms = append(forms, spellings(value), regexp.QuoteMeta(base64.RawStdEncoding.EncodeToString([]byte(value))))
 	}
 	// Case is ignored for the sake of hex digits, and of pages that change it.
-	s.pattern = regexp.MustCompile("(?i)" + strings.Join(forms, "|"))
-	s.pattern.Longest()
+	pattern, err := regexp.Compile("(?i)" + strings.Join(forms, "|"))
+	if err != nil {
+		return errTooSecret // and not err, which quotes the pattern
+	}
+	pattern.Longest()
+	s.values, s.pattern = values, pattern
+	return nil
 }
 
 // spellings returns a pattern for a value in which each character may be

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
@@ -39,6 +40,16 @@ func Environ() []string {
 		name, value, _ := strings.Cut(entry, "=")
 		return slices.Contains(dropped, name) || len(key) >= 8 && strings.Contains(value, key)
 	})
+}
+
+// UntilSignal returns a context that a signal to stop cancels. Commands have sessions of
+// their own, so that is the only way for the signal to reach them.
+func UntilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
+	signals := []os.Signal{syscall.SIGINT, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(ctx, signals...)
 }
 
 // Run runs a command to its end, and returns its stdout and stderr as they were written.
