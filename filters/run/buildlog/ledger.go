@@ -174,7 +174,7 @@ func (l *ledger) afford(d *Diagnostic) bool {
 
 // tally adds up a summary line. Its figures read "2 failed", "Failures: 2" or "failures=2".
 func (l *ledger) tally(tool string, line []byte) {
-	const figure expr = `(\d+) ([a-z]+)|((?:expected )?[A-Za-z]+)(?:: |=)(\d+)(?:[,)]|$)`
+	const figure expr = `(\d+) ([a-z]+)|((?:expected )?[A-Za-z]+)(?:: |=)(\d+)(?:[,)]|\.?$)`
 	a := l.account(tool)
 	for _, m := range figure.regexp().FindAllStringSubmatch(string(line), -1) {
 		n, _ := strconv.Atoi(m[1] + m[4])
@@ -183,13 +183,13 @@ func (l *ledger) tally(tool string, line []byte) {
 			a.stated.Passed += n
 		case "failed", "failure":
 			a.stated.Failed += n
-		case "skipped", "ignored":
+		case "skipped", "ignored", "skip", "pending", "excluded", "incomplete":
 			a.stated.Skipped += n
 		case "error":
 			a.stated.Errors += n
 		case "warning":
 			a.stated.Warnings += n
-		case "run", "test":
+		case "run", "test", "example", "doctest", "property", "propertie":
 			a.total += n
 		case "expected failure":
 			a.total -= n

@@ -140,6 +140,12 @@ func (p *Parser) search(text []byte) {
 func (p *Parser) begin(m match, text []byte) {
 	switch m.rule.role {
 	case summary:
+		// A summary whose figures do not say what they count has a group for each.
+		for _, outcome := range [...]string{"passed", "failed", "skipped"} {
+			if n := m.group(outcome); n != "" {
+				text = []byte(n + " " + outcome)
+			}
+		}
 		p.ledger.tally(m.rule.tool, text)
 	case section:
 		p.section = m.group("msg")

@@ -15,7 +15,7 @@ type Place struct {
 const (
 	// includedFrom is a C compiler's chain of headers, which says less than any other place.
 	includedFrom expr = `^(In file included| +) from `
-	pythonFrame  expr = `File "(.+?)", line (\d+)()|^file (.+), line (\d+)()$|[Ff]ile '(.+)' line: (\d+)()`
+	pythonFrame  expr = `File "(.+?)", line (\d+)()|^file (.+), line (\d+)()$|[Ff]ile '(.+)' line: (\d+)()|in test file (.+), line (\d+)()\)`
 	javaFrame    expr = `^\s*at (?:\S*/)?((?:[\w$]+\.)*)[\w$]+\.[\w$<>]+\(([\w$]+\.\w+):(\d+)\)`
 	// spacedPlace is for the positions in which a path may hold spaces.
 	spacedPlace expr = `^\s*(?:--> |at )?([\w./][^:(]*\.\w+):(\d+)(?::(\d+))?(?:$|:| \+0x)|\((?:file://)?([^:()]+\.\w+):(\d+):(\d+)\)$`

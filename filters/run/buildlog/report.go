@@ -1,6 +1,6 @@
 // Package buildlog finds the errors, warnings and test counts in the output of
 // compilers, linters and test runners. It reads a log once, as a stream, in
-// bounded memory. What it knows of each tool is the table in tools.go.
+// bounded memory. What it knows of each tool is the table in tools.go and suites.go.
 package buildlog
 
 import "strings"

@@ -6,7 +6,8 @@ import "slices"
 // rules come last. To add a tool, add its entry here, and a recorded log with
 // its expectations to the testdata of package view.
 func table() []rule {
-	return slices.Concat(goRules(), rustRules(), pythonRules(), scriptRules(), javaRules(), nativeRules(), generalRules())
+	return slices.Concat(goRules(), rustRules(), pythonRules(), scriptRules(), javaRules(), nativeRules(),
+		googleTestRules(), rubyRules(), phpRules(), otherRules(), generalRules())
 }
 
 const anything expr = `^`
