@@ -28,16 +28,19 @@ func expectCapped(t *testing.T, r *greppytest.Repo, line string, code int, says 
 
 func TestInputPastALimitIsRefused(t *testing.T) {
 	r := greppytest.New(t, map[string]string{
-		"a.py":    "def fine():\n    pass\n",
-		"big.py":  strings.Repeat("x = 1\n", limits.IndexedFileBytes/6+1),
-		"wide.js": strings.Repeat("x = 1;", limits.MinifiedFileBytes),
-		"deep.go": "package a\nvar x = " + strings.Repeat("(\n", 200_000) + "1" + strings.Repeat(")", 200_000),
-		"deep.js": "function buried() { return " + strings.Repeat("[\n", limits.SyntaxDepth) + strings.Repeat("]", limits.SyntaxDepth) + " }",
-		"huge":    "text\n",
+		"a.py":     "def fine():\n    pass\n",
+		"big.py":   strings.Repeat("x = 1\n", limits.IndexedFileBytes/6+1),
+		"wide.js":  strings.Repeat("x = 1;", limits.MinifiedFileBytes),
+		"deep.go":  "package a\nvar x = " + strings.Repeat("(\n", 200_000) + "1" + strings.Repeat(")", 200_000),
+		"deep.js":  "function buried() { return " + strings.Repeat("[\n", limits.SyntaxDepth) + strings.Repeat("]", limits.SyntaxDepth) + " }",
+		"dense.py": strings.Repeat("f(1)\n", limits.SyntaxTokens/4+1),
+		"huge":     "text\n",
 	})
 	if err := os.Truncate(filepath.Join(r.Dir, "huge"), 2<<30); err != nil {
 		t.Fatal(err)
 	}
+	greppytest.Binary(t, "greppy-web")
+	greppytest.Binary(t, "greppy-agent")
 	const tooMuch = "one line, JSON value or diff is over"
 	for _, c := range []struct {
 		line string
@@ -47,11 +50,19 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		{"greppy search-symbol fine", 0, "a.py:1  fine"},
 		{"greppy index status | grep big.py", 0, "too large"},
 		{"greppy index status | grep wide.js", 0, "minified"},
+		{"greppy index status | grep dense.py", 0, "too large"},
+		{"greppy index status | grep deep.go", 0, "nested too deep"},
+		{"greppy index status | grep deep.js", 0, "nested too deep"},
 		{"greppy read buried", schema.ExitNotFound, "buried"},
 		{"greppy read - </dev/zero", schema.ExitNotFound, tooMuch},
 		{"{ echo [; yes 1,; } | greppy match a=1", schema.ExitNotFound, tooMuch},
 		{`{ echo [; yes "\"$(printf %01000d 0)\","; } | greppy show`, schema.ExitNotFound, tooMuch},
 		{"{ echo 'diff --git a/a.py b/a.py'; yes +x; } | greppy impact -", schema.ExitNotFound, tooMuch},
+		{"yes [ | greppy show", schema.ExitNotFound, "levels deep"},
+		{`head -c 30000000 /dev/zero | tr '\0' [ | greppy match a=1`, schema.ExitNotFound, "levels deep"},
+		{"yes | head -n 3000000 | greppy patch", schema.ExitMalformed, "too many lines"},
+		{"greppy web js - </dev/zero", schema.ExitWebLimit, "stdin is over"},
+		{"yes | greppy -p task -", schema.ExitAgentUsage, "stdin has more than"},
 		{"greppy write new </dev/zero", schema.ExitMalformed, "stdin is over"},
 		{"greppy replace-text huge text other", schema.ExitMalformed, "too large"},
 		{"yes | greppy search -", schema.ExitUsage, "the question is longer"},
