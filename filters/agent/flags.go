@@ -4,23 +4,20 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"time"
 
 	"github.com/urfave/cli/v3"
 
 	"greppy/filters/agent/messages"
+	"greppy/filters/agent/sandbox"
 	"greppy/filters/agent/session"
 	"greppy/filters/runner"
 	"greppy/schema/limits"
 )
 
-const (
-	noSandboxEnv = "GREPPY_NO_SANDBOX"
-	// leastWindow holds the system prompt, and a little work.
-	leastWindow = 4000
-)
+// leastWindow holds the system prompt, and a little work.
+const leastWindow = 4000
 
 // sessionFlags are those of every front.
 func sessionFlags() []cli.Flag {
@@ -37,7 +34,7 @@ func sessionFlags() []cli.Flag {
 		number("max-tokens", "allow `N` tokens in one reply (default "+strconv.Itoa(limits.AgentOutputTokens)+")"),
 		number("context-tokens", "the model's context is `N` tokens (default: as listed, else "+strconv.Itoa(limits.AgentWindowTokens)+")"),
 		&cli.StringSliceFlag{Name: "allow-write", Usage: "let the agent also write in `DIR`"},
-		&cli.BoolFlag{Name: "no-sandbox", Usage: "do not confine its writes (or set " + noSandboxEnv + "=1)"},
+		&cli.BoolFlag{Name: "no-sandbox", Usage: "do not confine its writes (or set " + sandbox.OffEnv + "=1)"},
 	}
 }
 
@@ -50,7 +47,7 @@ func sessionOptions(c *runner.Call) (session.Options, error) {
 	f := c.Flags
 	options := session.Options{
 		Dir: c.Dir(), Resume: f.String("resume"), Continue: f.Bool("continue"),
-		NoSandbox: f.Bool("no-sandbox") || !slices.Contains([]string{"", "0", "false"}, os.Getenv(noSandboxEnv)),
+		NoSandbox: f.Bool("no-sandbox") || sandbox.Off(),
 		MaxTurns:  f.Int("max-turns"), MaxTokens: f.Int("max-tokens"), Window: f.Int("context-tokens"),
 		Deadline: time.Duration(min(f.Int("deadline-secs"), 1e9)) * time.Second,
 	}

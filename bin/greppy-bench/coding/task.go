@@ -4,7 +4,6 @@ package coding
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"greppy/filters/agent/tool"
 	"greppy/filters/trial/workspace"
 	"greppy/index/lang"
+	"greppy/prompt"
 	"greppy/schema"
 	"greppy/schema/limits"
 )
@@ -94,14 +94,12 @@ func readChange(ctx context.Context, name string, source workspace.Repo, commit 
 		}
 	}
 	c.MultiFile = c.files > 1 && c.lines >= limits.TrialMultiFileLines && c.lines <= limits.TrialChangeLines
-	c.TestsSHA256, c.ChangeSHA256, c.IntentSHA256 = sum(tests), sum(rest), sum(c.intent)
+	c.TestsSHA256, c.ChangeSHA256, c.IntentSHA256 = prompt.Sum(tests), prompt.Sum(rest), prompt.Sum(c.intent)
 	return c, nil
 }
 
 // isTest leaves out a CI workflow that happens to be called tests.
 func isTest(path string) bool { return lang.IsTest(path) && !strings.HasPrefix(path, ".") }
-
-func sum(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
 // commands are the user's shell commands for one repository.
 type commands struct{ setup, test string }

@@ -16,6 +16,14 @@ import (
 // Verb is the first argument with which the running binary is asked to call Enter.
 const Verb = "confine"
 
+// OffEnv names the variable that stands for --no-sandbox.
+const OffEnv = "GREPPY_NO_SANDBOX"
+
+// Off reports whether the environment asks for no sandbox. Only a plain yes does.
+func Off() bool {
+	return slices.Contains([]string{"1", "t", "true", "y", "yes", "on"}, strings.ToLower(os.Getenv(OffEnv)))
+}
+
 // Wrapper returns the words that, put before a command, let it write only below those
 // paths and to the usual devices. Paths that do not exist are passed over.
 func Wrapper(writable []string) ([]string, error) {

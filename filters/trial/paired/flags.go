@@ -31,7 +31,7 @@ func Flags() []cli.Flag {
 		&cli.StringFlag{Name: "runner", Usage: "the `AGENT`: pi or builtin (default: pi with --provider, else builtin)"},
 		&cli.StringFlag{Name: "provider", Usage: "Pi's `PROVIDER` of the model"},
 		&cli.StringFlag{Name: "endpoint", Sources: cli.EnvVars(messages.EndpointEnv), Value: messages.DefaultEndpoint, Usage: "the builtin runner's Messages gateway, a `URL`"},
-		&cli.BoolFlag{Name: "no-sandbox", Sources: cli.EnvVars("GREPPY_NO_SANDBOX"), Usage: "do not confine the builtin runner's writes"},
+		&cli.BoolFlag{Name: "no-sandbox", Usage: "do not confine the builtin runner's writes (or set " + sandbox.OffEnv + "=1)"},
 		&cli.DurationFlag{Name: "timeout", Value: limits.TrialTimeout, Usage: "the `TIME` that one arm may take"},
 	}
 }
@@ -68,7 +68,7 @@ func (e *Engine) Connect(ctx context.Context, flags *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	confined := !flags.Bool("no-sandbox")
+	confined := !flags.Bool("no-sandbox") && !sandbox.Off()
 	if err := sandbox.Check(); err != nil && confined {
 		return fmt.Errorf("the agent's writes cannot be confined: %w; --no-sandbox runs it anyway", err)
 	}
