@@ -43,12 +43,12 @@ lint:
 bench: all
 	build/greppy-bench speed $(if $(TREE),--tree "$(TREE)") $(foreach group,$(ONLY),--only $(group))
 
-# go test fuzzes one target at a time.
+# go test fuzzes one target at a time. Left alone, it spends a short run on minimising its inputs.
 FUZZ_TIME ?= 10s
 fuzz:
 	@git grep --untracked -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
 		echo "$$name in $$file"; \
-		$(GO) test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME) "./$${file%/*}" || exit 1; \
+		$(GO) test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 50x "./$${file%/*}" || exit 1; \
 	done
 
 SOAK_TIME ?= 10m
