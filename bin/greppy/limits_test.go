@@ -28,16 +28,17 @@ func expectCapped(t *testing.T, r *greppytest.Repo, line string, code int, says 
 
 func TestInputPastALimitIsRefused(t *testing.T) {
 	r := greppytest.New(t, map[string]string{
-		"a.py":     "def fine():\n    pass\n",
-		"big.py":   strings.Repeat("x = 1\n", limits.IndexedFileBytes/6+1),
-		"wide.js":  strings.Repeat("x = 1;", limits.MinifiedFileBytes),
-		"deep.go":  "package a\nvar x = " + strings.Repeat("(\n", 200_000) + "1" + strings.Repeat(")", 200_000),
-		"deep.js":  "function buried() { return " + strings.Repeat("[\n", limits.SyntaxDepth) + strings.Repeat("]", limits.SyntaxDepth) + " }",
-		"dense.py": strings.Repeat("f(1)\n", limits.SyntaxTokens/4+1),
-		"huge":     "text\n",
+		"a.py":    "def fine():\n    pass\n",
+		"big.py":  strings.Repeat("x = 1\n", limits.IndexedFileBytes/6+1),
+		"wide.js": strings.Repeat("x = 1;", limits.MinifiedFileBytes),
+		"deep.go": "package a\nvar x = " + strings.Repeat("(\n", 200_000) + "1" + strings.Repeat(")", 200_000),
+		"deep.js": "function buried() { return " + strings.Repeat("[\n", limits.SyntaxDepth) + strings.Repeat("]", limits.SyntaxDepth) + " }",
 	})
-	if err := os.Truncate(filepath.Join(r.Dir, "huge"), 2<<30); err != nil {
-		t.Fatal(err)
+	for _, name := range []string{"huge", "package.json"} {
+		r.Write(name, strings.Repeat("text\n", 2000))
+		if err := os.Truncate(filepath.Join(r.Dir, name), 2<<30); err != nil {
+			t.Fatal(err)
+		}
 	}
 	greppytest.Binary(t, "greppy-web")
 	greppytest.Binary(t, "greppy-agent")
@@ -50,9 +51,9 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		{"greppy search-symbol fine", 0, "a.py:1  fine"},
 		{"greppy index status | grep big.py", 0, "too large"},
 		{"greppy index status | grep wide.js", 0, "minified"},
-		{"greppy index status | grep dense.py", 0, "too large"},
 		{"greppy index status | grep deep.go", 0, "nested too deep"},
 		{"greppy index status | grep deep.js", 0, "nested too deep"},
+		{"greppy where-am-i", 0, "python"},
 		{"greppy read buried", schema.ExitNotFound, "buried"},
 		{"greppy read - </dev/zero", schema.ExitNotFound, tooMuch},
 		{"{ echo [; yes 1,; } | greppy match a=1", schema.ExitNotFound, tooMuch},

@@ -40,9 +40,9 @@ func byTreeSitter(path string) bool {
 
 // room bounds the memory of a file's parse, in tree-sitter's tokens. Each byte may be one.
 func (u *update) room(id facts.FileID) int64 {
-	size := u.next.tree.Stamp(int(id)).Size
+	size := min(u.next.tree.Stamp(int(id)).Size, limits.IndexedFileBytes)
 	if !byTreeSitter(u.next.tree.Path(int(id))) {
-		size /= limits.IndexedFileBytes / limits.SyntaxTokens
+		size = size * limits.SyntaxTokens / limits.IndexedFileBytes
 	}
 	return min(size, limits.SyntaxTokens)
 }

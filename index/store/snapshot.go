@@ -2,15 +2,18 @@ package store
 
 import (
 	"bytes"
+	"io/fs"
 	"iter"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 
 	"greppy/index/facts"
 	"greppy/index/lang"
 	"greppy/index/walk"
+	"greppy/schema/limits"
 )
 
 // A Snapshot is the index as of the moment it was opened. It lists all the
@@ -109,8 +112,11 @@ func (s *Snapshot) Under(dir string) (from, to facts.FileID) {
 	return facts.FileID(first), facts.FileID(end)
 }
 
-// Read returns a file's bytes from the working tree.
+// Read returns a file's bytes from the working tree, unless it is too large to hold.
 func (s *Snapshot) Read(id facts.FileID) ([]byte, error) {
+	if s.Size(id) > limits.EditedFileBytes {
+		return nil, &fs.PathError{Op: "read", Path: s.Path(id), Err: syscall.EFBIG}
+	}
 	return readWhole(s.root, s.Path(id), s.Size(id))
 }
 

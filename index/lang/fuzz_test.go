@@ -1,0 +1,70 @@
+package lang_test
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"greppy/index/facts"
+	"greppy/index/lang"
+)
+
+// FuzzExtract checks that no text trips an extractor, and that spans stay in order. Its seeds
+// are the resolver's test programs, which are in every language.
+func FuzzExtract(f *testing.F) {
+	archives, _ := filepath.Glob("../resolve/testdata/*.txtar")
+	var extensions []string
+	for _, name := range archives {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			if extension := path.Ext(file.Name); lang.For(file.Name) != nil && !lang.OutlineOnly(file.Name) {
+				if !slices.Contains(extensions, extension) {
+					extensions = append(extensions, extension)
+				}
+				f.Add(uint8(slices.Index(extensions, extension)), string(file.Data))
+			}
+		}
+	}
+	if len(extensions) == 0 {
+		f.Fatal("no seeds")
+	}
+	f.Fuzz(func(t *testing.T, which uint8, raw string) {
+		name, text := "a"+extensions[int(which)%len(extensions)], lang.Decode([]byte(raw))
+		if lang.EndsLinesInCR(text) {
+			return
+		}
+		file := extract(t, name, raw)
+		for _, d := range file.Defs {
+			if !slices.IsSorted([]int32{0, d.Start, d.Decl, d.BodyStart, d.BodyEnd, d.End, int32(len(text))}) {
+				t.Fatalf("spans out of order in %s: %+v", name, d)
+			}
+		}
+		file.Refs(nil)
+	})
+}
+
+// FuzzDecode checks that damaged facts are refused or harmless.
+func FuzzDecode(f *testing.F) {
+	for _, s := range samples {
+		encoded, _ := lang.Extract(s.file, []byte(s.text))
+		f.Add(encoded.Decls, encoded.Bodies)
+	}
+	f.Fuzz(func(t *testing.T, decls, bodies []byte) {
+		file, err := facts.Decode(decls, func() []byte { return bodies })
+		if err != nil {
+			return
+		}
+		for _, ref := range file.Refs(nil) {
+			if n := file.Node(ref.Node); n.A > 0 && n.A >= ref.Node {
+				t.Fatalf("node %d has the later operand %d", ref.Node, n.A)
+			}
+			file.Qualified(ref.In)
+		}
+	})
+}
