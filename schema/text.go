@@ -113,7 +113,9 @@ func (t *Text) marks(c *Code, marks ...string) {
 	if c.Test {
 		t.mark(Green, "test")
 	}
-	if c.Relation == "implements" || c.Relation == "import" {
+	if c.Relation == "import" && (c.Language == "c" || c.Language == "cpp") {
+		t.mark(Dim, "declaration") // these import no names; it is a prototype, or the definition of one
+	} else if c.Relation == "implements" || c.Relation == "import" {
 		t.mark(Dim, c.Relation)
 	}
 	if c.Certainty != Exact {

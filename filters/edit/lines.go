@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -37,20 +38,45 @@ func replaceLinesCommand() *cli.Command {
 func insertLinesCommand() *cli.Command {
 	return command(runner.Verb{
 		Name: "insert-lines", Operands: "FILE N [NEW]", Min: 2, Max: 3,
-		Summary: "insert lines after line N; 0 is the top", Details: fromStdin + " It is ended with exactly one line ending.",
-		Examples: []string{"greppy insert-lines app.py 0 'import os'"},
+		Summary:  "insert lines after line N; 0 is the top",
+		Details:  "N may also be $ for the last line, or the name of a definition in FILE for its last. " + fromStdin + " It is ended with exactly one line ending.",
+		Examples: []string{"greppy insert-lines app.py 0 'import os'", "greppy insert-lines app.py Mailer.send < retry.py"},
 		Run: func(c *runner.Call) error {
 			after, err := strconv.Atoi(c.Args[1])
-			if err != nil {
+			numeric := err == nil
+			if !numeric && strings.Trim(c.Args[1], "0123456789:,-. ") == "" {
 				return runner.Usagef("%.60q is not a line number", c.Args[1])
 			}
 			text, err := payload(c, 2, "NEW")
 			if err != nil {
 				return err
 			}
+			if !numeric {
+				return transact(c, func(e *editor) error { return e.insertAfter(c.Args[1], text) })
+			}
 			return editLines(c, after, after, func(d *document, start, end int) splice.Splice { return splice.Lines(d.text, start, end, text) })
 		},
 	})
+}
+
+// insertAfter inserts at the end of the first operand's file, or after one of its definitions.
+func (e *editor) insertAfter(name, text string) error {
+	d, err := e.open(e.Args[0])
+	if err != nil {
+		return err
+	}
+	at := len(d.text)
+	if name != "$" {
+		symbol, err := e.definition(filepath.Join(e.Root(), d.path) + "::" + strings.TrimPrefix(name, d.path+"::"))
+		if err == nil {
+			d, err = e.indexed(symbol.Sym.File)
+		}
+		if err != nil {
+			return err
+		}
+		at = splice.LineStarts(d.text)[symbol.Def().EndLine]
+	}
+	return e.splice(d, splice.Lines(d.text, at, at, text))
 }
 
 func deleteLinesCommand() *cli.Command {
@@ -68,16 +94,11 @@ func deleteLinesCommand() *cli.Command {
 	})
 }
 
-// lineRange reads A:B, A-B as greppy prints it, or a single line.
+// lineRange takes no open end: an unset shell variable must not stand for the rest of a file.
 func lineRange(operand string) (first, last int, err error) {
-	a, b, two := strings.Cut(strings.Replace(operand, "-", ":", 1), ":")
-	if !two {
-		b = a
-	}
-	first, errA := strconv.Atoi(a)
-	last, errB := strconv.Atoi(b)
+	first, last, ok := runner.LineRange(operand)
 	switch {
-	case errA != nil || errB != nil:
+	case !ok || strings.Trim(operand, ":,-") != operand:
 		return 0, 0, runner.Usagef("%.60q is not a range of lines, such as 10:12", operand)
 	case first < 1 || last < first:
 		return 0, 0, schema.Errorf(schema.ExitDoesNotFit, "%s is not a range: lines count from 1, and B is not before A", operand)

@@ -2,6 +2,7 @@ package navigate
 
 import (
 	"slices"
+	"strings"
 
 	"greppy/filters/runner"
 	"greppy/filters/runner/query"
@@ -54,7 +55,7 @@ func keep[T any](q question, items []T, noun string, about func(T) graph.Symbol)
 	total := len(items)
 	items = slices.DeleteFunc(items, func(item T) bool { return !q.query.Wants(about(item)) })
 	if len(items) == 0 && total > 0 {
-		q.Say("%s that --path and --kind allow; %s without them", q.none(noun+"s"), schema.Count(total, noun))
+		q.Say("%s", q.NoneLeft(strings.TrimPrefix(q.none(noun+"s"), "no "), total))
 	}
 	return items
 }

@@ -15,7 +15,7 @@ import (
 
 func pathCommand() *cli.Command {
 	return runner.Command(runner.Verb{
-		Name:    "path",
+		Name: "path", Operands: "[FROM TO]", Max: 2,
 		Summary: "show the call chains from one definition to another",
 		Details: "Up to 8 chains, shortest first, as a tree of call sites. Either end may be - for what stdin names.",
 		Flags: []cli.Flag{
@@ -31,6 +31,11 @@ func pathCommand() *cli.Command {
 
 func path(c *runner.Call) error {
 	fromName, toName := c.Flags.String("from"), c.Flags.String("to")
+	if len(c.Args) == 2 && fromName+toName == "" {
+		fromName, toName = c.Args[0], c.Args[1]
+	} else if len(c.Args) > 0 {
+		return runner.Usagef("path takes either FROM and TO, or --from and --to").Try("greppy path main Mailer.send")
+	}
 	if fromName == "" || toName == "" {
 		return runner.Usagef("path needs --from and --to").Try("greppy path --from main --to Mailer.send")
 	} else if fromName == "-" && toName == "-" {

@@ -42,7 +42,7 @@ type branch struct {
 func emitTree(c *runner.Call, q *query.Query, forest []*graph.Reach, record func(r *graph.Reach, hinted bool) *schema.Code) bool {
 	wanted := slices.DeleteFunc(slices.Clone(forest), func(r *graph.Reach) bool { return !q.Wants(r.Symbol) })
 	if len(wanted) == 0 {
-		c.Say("no rows that --path and --kind allow; %s without them", schema.Count(len(forest), "row"))
+		c.Say("%s", c.NoneLeft("rows", len(forest)))
 	}
 	shown := len(wanted)
 	if !c.JSON && !c.All && c.Limit == 0 && c.Offset == 0 {

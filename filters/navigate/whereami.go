@@ -33,7 +33,7 @@ func whereAmI(c *runner.Call) error {
 	}
 	var files []facts.FileID
 	for id := range facts.FileID(q.Snapshot.Len()) {
-		if file := q.Snapshot.Path(id); graph.HasCode(file) && c.WantsFile(file) {
+		if q.Graph.HasCode(id) && c.WantsFile(q.Snapshot.Path(id)) {
 			files = append(files, id)
 		}
 	}

@@ -6,8 +6,6 @@ import (
 	"iter"
 	"math"
 	"os"
-	"strconv"
-	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -24,58 +22,85 @@ func fileCommand() *cli.Command {
 		Details:  "PATH:A-B is short for --lines A:B, and `-` reads paths or records from stdin. It needs no index.",
 		Examples: []string{"greppy read-file README.md", "greppy read-file src/mail.py --lines 10:20 --handle"},
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "lines", Usage: "only the lines `A:B`, from 1, both included; A: and :B are open"},
-			handleFlag(), rawFlag(),
+			linesFlag(), countFlag("head", "only the first `M` lines", 0), countFlag("tail", "only the last `N` lines", 0), handleFlag(), rawFlag(),
 		},
-		Run: func(c *runner.Call) error {
-			first, last, err := parseLines(c)
-			if err == nil {
-				err = checkFlags(c)
-			}
-			if err != nil {
-				return err
-			}
-			p := newPager(c, c.Flags.Bool("handle"))
-			for want := range requests(c) {
-				if c.Flags.IsSet("lines") {
-					want.First, want.Last = first, last
-				}
-				if !c.WantsFile(want.path.File) {
-					continue
-				}
-				wanted, more := c.Admit()
-				switch {
-				case !more:
-					return p.finish()
-				case wanted && c.Flags.Bool("raw"):
-					err = copyRaw(c, want)
-				case wanted:
-					err = p.print(want)
-				}
-				if err != nil {
-					c.Fail(err)
-					err = nil
-				}
-			}
-			return p.finish()
-		},
+		Run: readFiles,
 	})
+}
+
+func linesFlag() cli.Flag {
+	return &cli.StringFlag{Name: "lines", Usage: "only a file's lines `A:B`, from 1, both included; A: and :B are open"}
+}
+
+func readFiles(c *runner.Call) error {
+	first, last, err := parseLines(c)
+	if err == nil {
+		err = checkFlags(c, "head", "tail")
+	}
+	if err != nil {
+		return err
+	}
+	p := newPager(c, c.Flags.Bool("handle"))
+	for want := range requests(c) {
+		if c.Flags.IsSet("lines") {
+			want.First, want.Last = first, last
+		}
+		if !c.WantsFile(want.path.File) {
+			c.Filtered()
+			continue
+		}
+		wanted, more := c.Admit()
+		if !more {
+			break
+		}
+		if wanted {
+			if err := p.printEnds(want); err != nil {
+				c.Fail(err)
+			}
+		}
+	}
+	return p.finish()
+}
+
+// printEnds prints a request, or with --head and --tail those parts of it.
+func (p *pager) printEnds(want request) error {
+	show := p.print
+	if p.c.Flags.Bool("raw") {
+		show = func(part request) error { return copyRaw(p.c, part) }
+	}
+	head, tail := p.c.Flags.Int("head"), p.c.Flags.Int("tail")
+	if head == 0 && tail == 0 {
+		return show(want)
+	}
+	start, end := want, want
+	start.Last = want.First + min(head-1, want.Last-want.First)
+	if tail == 0 {
+		return show(start)
+	}
+	source, _, err := p.open(want.path)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	lines := newLineReader(source)
+	if err := lines.copyThrough(want.Last, math.MaxInt, io.Discard); err != nil {
+		return err
+	}
+	if end.First = lines.count() - tail + 1; end.First-1 <= start.Last {
+		return show(want)
+	}
+	if head > 0 {
+		if err := show(start); err != nil {
+			return err
+		}
+	}
+	return show(end)
 }
 
 func parseLines(c *runner.Call) (first, last int, err error) {
 	given := c.Flags.String("lines")
-	from, to := given, given
-	if at := strings.IndexAny(given, ":,-"); at > 0 || strings.HasPrefix(given, ":") {
-		from, to = given[:at], given[at+1:]
-	}
-	first, last = 1, math.MaxInt
-	if from != "" {
-		first, err = strconv.Atoi(from)
-	}
-	if to != "" && err == nil {
-		last, err = strconv.Atoi(to)
-	}
-	if err != nil || first < 1 || last < first || given == "" && c.Flags.IsSet("lines") {
+	first, last, ok := runner.LineRange(given)
+	if c.Flags.IsSet("lines") && (!ok || first < 1 || last < first) {
 		return 0, 0, runner.Usagef("--lines %q is not A:B, with 1 <= A <= B", given)
 	}
 	return first, last, nil

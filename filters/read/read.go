@@ -18,7 +18,7 @@ func readCommand() *cli.Command {
 	return runner.Command(runner.Verb{
 		Name: "read", Operands: "SYMBOL|FILE...", Min: 1, Max: runner.Many,
 		Summary: "print a definition exactly, or a file's outline",
-		Details: "FILE:LINE means the definition there, or the few lines around it if there is none.",
+		Details: "FILE:LINE means the definition there, or the few lines around it if there is none. With --lines it is read-file.",
 		Examples: []string{
 			"greppy read Mailer.send",
 			"greppy read src/mail.py",
@@ -27,9 +27,12 @@ func readCommand() *cli.Command {
 		Flags: []cli.Flag{
 			countFlag("head", "only the first `M` lines of each definition", 0),
 			countFlag("tail", "only the last `N` lines", 0),
-			handleFlag(), rawFlag(),
+			linesFlag(), handleFlag(), rawFlag(),
 		},
 		Run: func(c *runner.Call) error {
+			if c.Flags.IsSet("lines") {
+				return readFiles(c)
+			}
 			if err := checkFlags(c, "head", "tail"); err != nil {
 				return err
 			}
@@ -51,7 +54,9 @@ func eachDefinition(c *runner.Call, show func(*runner.Call, *excerpt) (more bool
 	outlined := map[string]bool{}
 	for t := range q.Mentions(c.Args) {
 		more := true
-		if !c.WantsFile(t.File) || !c.WantsKind(t.Symbol.Kind()) {
+		// An outline's rows have kinds of their own.
+		if !c.WantsFile(t.File) || t.Line > 0 && !c.WantsKind(t.Symbol.Kind()) {
+			c.Filtered()
 			continue
 		}
 		sayDiagnostic(c, t)
@@ -75,9 +80,6 @@ func eachDefinition(c *runner.Call, show func(*runner.Call, *excerpt) (more bool
 		if !more {
 			break
 		}
-	}
-	if c.Emitted() == 0 && !c.Failed() && (c.Scoped() || c.Kind != "") {
-		c.Notice("nothing passes --path and --kind")
 	}
 	return nil
 }
@@ -139,7 +141,7 @@ func outline(c *runner.Call, t query.Target, symbols []graph.Symbol) (more bool,
 			return false, nil
 		}
 	}
-	if !c.JSON && t.Input == 0 {
+	if !c.JSON && t.Input == 0 && c.Emitted() > c.Offset {
 		c.Say("next: greppy read %s", schema.ShellQuote(t.File+"::NAME"))
 		c.Say("next: greppy read-file %s --lines A:B", file)
 	}

@@ -160,6 +160,10 @@ func (l *commandLine) unknownFlag(spelled string) error {
 			}
 		}
 	}
+	if verb == "search-pattern" && spelled[1] != '-' {
+		return Usagef("%s has no flag %s; an operand that starts with a dash goes after --", verb, spelled).
+			Try("greppy rg -n -C 3 REGEX, for lines of context and the other flags of grep")
+	}
 	return Usagef("%s has no flag %s; an operand that starts with a dash goes after --", verb, spelled)
 }
 

@@ -52,7 +52,13 @@ func ListFlags(w io.Writer, title string, flags []cli.Flag) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "\n%s:\n", title)
 	for _, flag := range flags {
-		fmt.Fprintf(table, "    %s\n", flag)
+		// The library spells a repeatable flag twice.
+		names, usage, _ := strings.Cut(flag.String(), "\t")
+		names, _, repeats := strings.Cut(names, " [ ")
+		if repeats {
+			usage += " (repeatable)"
+		}
+		fmt.Fprintf(table, "    %s\t%s\n", names, usage)
 	}
 	_ = table.Flush()
 }

@@ -12,7 +12,8 @@ import (
 
 // page is the state of one answer: what has been printed, and what was held back.
 type page struct {
-	passed, printed int  // records that passed the filters; those within --offset and --limit
+	passed, printed int // records that passed the filters; those within --offset and --limit
+	filtered        int
 	ranked          bool // the limit is the answer's natural length
 	beyondLimit     bool
 	rows            int
@@ -41,10 +42,9 @@ func (c *Call) Ranked() int {
 // one trailer line follows when the verb returns. So a verb emits everything, in
 // order, and stops only when Emit returns false.
 func (c *Call) Emit(record schema.Record) bool {
-	if placed, ok := record.(interface{ Where() *schema.Place }); ok && !c.WantsFile(placed.Where().File) {
-		return true
-	}
-	if code := codeOf(record); code != nil && !c.WantsKind(code.Kind) {
+	placed, isPlaced := record.(interface{ Where() *schema.Place })
+	if code := codeOf(record); isPlaced && !c.WantsFile(placed.Where().File) || code != nil && !c.WantsKind(code.Kind) {
+		c.Filtered()
 		return true
 	}
 	if wanted, more := c.Admit(); !wanted {
@@ -57,6 +57,10 @@ func (c *Call) Emit(record schema.Record) bool {
 	}
 	return c.page.writeErr == nil
 }
+
+// Filtered counts a result that --path or --kind keeps out, for a verb that checks them
+// itself. If they keep out everything, a notice says so.
+func (c *Call) Filtered() { c.page.filtered++ }
 
 // Admit counts one result against --offset and --limit, for a verb that passes bytes
 // through in place of calling Emit. It reports whether to print it, and whether to go on.
@@ -154,6 +158,8 @@ func (c *Call) finish(err error) error {
 		c.Notice("more results follow; --offset %d continues", c.Offset+c.Limit)
 	} else if p.passed > 0 && p.printed == 0 {
 		c.Notice("--offset %d is past the end of %s", c.Offset, schema.Count(p.passed, "result"))
+	} else if p.passed == 0 && p.filtered > 0 && err == nil {
+		c.Notice("%s", c.NoneLeft("results", p.filtered))
 	}
 	c.Flush()
 	switch {

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -210,4 +211,22 @@ func matchGlob(glob, file []string) bool {
 	}
 	ok, _ := path.Match(glob[0], file[0])
 	return ok && matchGlob(glob[1:], file[1:])
+}
+
+// Filters names the filters that were given, as in "--path", or is empty.
+func (c *Call) Filters() string {
+	switch {
+	case c.Scoped() && c.Kind != "":
+		return "--path and --kind " + c.Kind
+	case c.Kind != "":
+		return "--kind " + c.Kind
+	case c.Scoped():
+		return "--path"
+	}
+	return ""
+}
+
+// NoneLeft says that the filters leave nothing of an answer. It starts as every empty answer does.
+func (c *Call) NoneLeft(what string, total int) string {
+	return fmt.Sprintf("no %s within %s; %d without", what, c.Filters(), total)
 }

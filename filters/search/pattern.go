@@ -120,10 +120,10 @@ func noMatch(c *runner.Call, re *regex.Regexp, matched int) error {
 	err := schema.Errorf(schema.ExitNotFound, "no line matches %s", quoted)
 	switch {
 	case matched > 0:
-		return schema.Errorf(schema.ExitNotFound, "--kind %s leaves none of the %s", c.Kind, schema.Count(matched, "matching line")).
+		return schema.Errorf(schema.ExitNotFound, "%s", c.NoneLeft("matching lines", matched)).
 			Try("greppy search-pattern %s-- %s", fixed, quoted)
 	case c.Scoped():
-		return schema.Errorf(schema.ExitNotFound, "no line under --path matches %s", quoted)
+		return schema.Errorf(schema.ExitNotFound, "no line within --path matches %s", quoted)
 	case fixed == "" && strings.Contains(pattern, `\|`):
 		// In grep's basic syntax this means "or", and here it is a plain bar.
 		return err.Try("greppy search-pattern -- %s", schema.ShellQuote(strings.ReplaceAll(pattern, `\|`, "|")))

@@ -100,8 +100,11 @@ func (a *asking) explain() {
 	if a.index.Usable() {
 		how = "with some vectors missing"
 	}
-	if _, pending := errors.AsType[*meaning.Pending](lacking); pending {
+	if pending, ok := errors.AsType[*meaning.Pending](lacking); ok {
 		next = " (--wait waits)"
+		if _, err := runner.FindBinary("greppy-model"); err != nil && pending.Download != nil {
+			lacking, next = err, "" // the job is bound to fail
+		}
 	} else if !errors.Is(lacking, model.ErrOffline) {
 		next = " (greppy index tries again)"
 	}
@@ -109,16 +112,37 @@ func (a *asking) explain() {
 }
 
 func (a *asking) byMeaning(limit int) []rank.Hit {
-	return rank.Search(a.index, a.question, rank.Options{
+	options := rank.Options{
 		Limit: limit, File: a.call.WantsFile, Kind: func(kind facts.Kind) bool { return a.call.WantsKind(kind.String()) },
 		VectorsOnly: os.Getenv(byVariable) == "vectors",
-	})
+	}
+	hits := rank.Search(a.index, a.question, options)
+	if merged := a.merged(hits); len(merged) == len(hits) || limit == 0 {
+		return merged
+	}
+	options.Limit *= 2
+	hits = a.merged(rank.Search(a.index, a.question, options))
+	return hits[:min(len(hits), limit)]
+}
+
+// merged gives a C or C++ function once, at its definition, although its prototype may be what matched.
+func (a *asking) merged(hits []rank.Hit) (kept []rank.Hit) {
+	seen := map[facts.Sym]bool{}
+	for _, hit := range hits {
+		if body := a.Graph.Symbol(hit.Sym).Definition(); a.Wants(body) {
+			hit.Sym = body.Sym
+		}
+		if !seen[hit.Sym] {
+			kept, seen[hit.Sym] = append(kept, hit), true
+		}
+	}
+	return kept
 }
 
 func (a *asking) noMatch() error {
 	within := ""
-	if a.call.Scoped() || a.call.Kind != "" {
-		within = " within --kind and --path"
+	if filters := a.call.Filters(); filters != "" {
+		within = " within " + filters
 	}
 	a.call.Say("no match%s; for exact text, try: greppy search-pattern -i REGEX", within)
 	return schema.Exit(schema.ExitNotFound)

@@ -2,6 +2,7 @@ package search
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -41,7 +42,7 @@ func searchSymbol(c *runner.Call) error {
 		}
 		total := len(found)
 		if found = slices.DeleteFunc(found, func(s graph.Symbol) bool { return !q.Wants(s) }); len(found) == 0 {
-			c.Fail(schema.Errorf(schema.ExitNotFound, "--kind or --path leaves none of the %s with %q", schema.Count(total, "definition"), name).
+			c.Fail(schema.Errorf(schema.ExitNotFound, "%s", c.NoneLeft("definitions with "+strconv.Quote(name), total)).
 				Try("greppy search-symbol -- %s", schema.ShellQuote(name)))
 		}
 		found = slices.DeleteFunc(q.Graph.Principal(found), func(s graph.Symbol) bool {

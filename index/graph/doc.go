@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"greppy/index/facts"
+	"greppy/schema"
 	"greppy/schema/limits"
 )
 
@@ -135,7 +136,7 @@ func plain(text string) string {
 		b.WriteString(shown)
 		text = text[size:]
 	}
-	return strings.Join(strings.Fields(html.UnescapeString(strings.ReplaceAll(b.String(), "``", "`"))), " ")
+	return schema.Squeeze(html.UnescapeString(strings.ReplaceAll(b.String(), "``", "`")))
 }
 
 // markup reads the markup that text starts with, and returns what it shows and its length.

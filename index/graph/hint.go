@@ -1,11 +1,13 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"greppy/index/facts"
+	"greppy/schema"
 	"greppy/schema/limits"
 )
 
@@ -30,7 +32,7 @@ func (s Symbol) Hint() string {
 			clause("calls", calls, 3), clause("raises", raises, 2),
 		}
 	case kind.IsType():
-		clauses = []string{clause("extends", s.supers(), 3), clause("has", s.memberNames(), 4)}
+		clauses = []string{clause("extends", SuperNames(s.Facts(), s.Def()), 3), clause("has", s.memberNames(), 4)}
 	}
 	sentence := strings.Join(keep(clauses, func(c string) bool { return c != "" }), "; ")
 	if sentence == "" {
@@ -45,6 +47,12 @@ func (s Symbol) Hint() string {
 // Summary is the first sentence of the doc comment, unless that only repeats the name.
 func (s Symbol) Summary() string {
 	sentence := FirstSentence(s.Doc())
+	// C and C++ document a function at its prototype.
+	if sentence == "" && !s.Def().Is(facts.Abstract) {
+		for _, prototype := range s.counterparts() {
+			sentence = cmp.Or(sentence, FirstSentence(prototype.Doc()))
+		}
+	}
 	said := strings.TrimFunc(strings.ToLower(sentence), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	name := fold(s.Name())
 	if said == "" || fold(said) == name || fold(strings.TrimPrefix(said, "the ")) == name {
@@ -75,7 +83,7 @@ func (s Symbol) results() []string {
 	result := afterParameters(Signature(text, &tail))
 	switch s.Language() {
 	case "java", "c", "cpp", "csharp":
-		result = lastType(strings.Join(strings.Fields(string(cut(text, d.Decl, d.NameAt))), " "))
+		result = lastType(schema.Squeeze(string(cut(text, d.Decl, d.NameAt))))
 	case "go":
 	default:
 		arrow, isArrow := strings.CutPrefix(result, "->")
@@ -163,9 +171,9 @@ func (s Symbol) callsAndRaises() (calls, raises []string) {
 // ubiquitous are the built-in names that say nothing about a function that calls them.
 var ubiquitous = []string{"len", "append", "make", "new", "Ok", "Err", "Some", "isinstance", "super", "str", "string", "int"}
 
-func (s Symbol) supers() (names []string) {
-	f := s.Facts()
-	for id := range f.List(s.Def().Supers) {
+// SuperNames lists what a type extends or implements, by the last part of each name.
+func SuperNames(f *facts.File, d *facts.Def) (names []string) {
+	for id := range f.List(d.Supers) {
 		n := f.Node(id)
 		for n.Op == facts.OpInstance || n.Op == facts.OpApply || n.Op == facts.OpIndex {
 			n = f.Node(n.A)

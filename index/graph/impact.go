@@ -62,6 +62,10 @@ func (g *Graph) ChangeImpact(c *Change, walk Walk) *Impact {
 		}
 	}
 	for _, touch := range c.Touched {
+		// A prototype and its definition are one.
+		if body := touch.Symbol.Definition(); body != touch.Symbol && slices.ContainsFunc(c.Touched, func(t Touch) bool { return t.Symbol == body }) {
+			continue
+		}
 		level = append(level, &Reach{Symbol: touch.Symbol, Via: Use{Ref: facts.Ref{Line: int32(touch.Line)}}})
 	}
 	return g.spread(level, dangling, walk)

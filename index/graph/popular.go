@@ -25,7 +25,7 @@ func (g *Graph) MostUsed(files []facts.FileID, n int) []Symbol {
 		}
 		for id, d := range f.Definitions() {
 			s := g.Symbol(facts.Sym{File: file, Def: id})
-			if (d.Kind == facts.Function || d.Kind == facts.Macro || d.Kind.IsType()) && !s.Parent().IsDefinition() && !s.Test() {
+			if (d.Kind == facts.Function || d.Kind == facts.Macro || d.Kind.IsType() || d.Kind == facts.Module && f.Language == "elixir") && s.isOutermost() && !s.Test() {
 				// Namesakes share the mentions, so a name's count is split to decide which to try first.
 				mentioning := g.src.Mentioning(d.Name)
 				candidates = append(candidates, rated{s, mentioning, 16 * len(mentioning) / (1 + len(g.src.Defining(d.Name)))})
@@ -46,6 +46,12 @@ func (g *Graph) MostUsed(files []facts.FileID, n int) []Symbol {
 		}
 	}
 	return symbols
+}
+
+// isOutermost reports whether nothing is around a definition but the modules that Ruby uses as namespaces.
+func (s Symbol) isOutermost() bool {
+	outer := s.Parent()
+	return !outer.IsDefinition() || s.Language() == "ruby" && outer.Def().Kind == facts.Module && outer.isOutermost()
 }
 
 func (s Symbol) estimateUsers(mentioning []facts.FileID) int {

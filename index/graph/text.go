@@ -7,6 +7,7 @@ import (
 
 	"greppy/index/facts"
 	"greppy/index/lang"
+	"greppy/schema"
 	"greppy/schema/limits"
 )
 
@@ -88,7 +89,7 @@ func Signature(text []byte, d *facts.Def) string {
 	declared := cut(text, d.Decl, min(d.BodyStart, d.Decl+4*limits.SignatureBytes))
 	var b strings.Builder
 	for line := range strings.Lines(strings.ToValidUTF8(string(declared), "\uFFFD")) {
-		line = strings.Join(strings.Fields(withoutComment(line)), " ")
+		line = schema.Squeeze(withoutComment(line))
 		switch sofar := b.String(); {
 		case line == "":
 			continue

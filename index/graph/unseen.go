@@ -87,7 +87,7 @@ func (g *Graph) unseen(name, language string) []Sighting {
 	for _, line := range text.Word(g.src.Root(), g.src.Tree(), search, name) {
 		id, number := facts.FileID(line.File), int32(line.Number)
 		switch {
-		case !IsCode(g.src.Path(id)):
+		case !g.isCode(id):
 			note(id, line.Number, NotCode)
 		case !g.src.Parsed(id):
 			note(id, line.Number, Skipped)
@@ -101,11 +101,20 @@ func (g *Graph) unseen(name, language string) []Sighting {
 // isOpaque reports whether a file may refer to code in ways that its facts do not record.
 func (g *Graph) isOpaque(id facts.FileID) bool {
 	file := g.src.Path(id)
-	if IsCode(file) {
+	if g.isCode(id) {
 		return !g.src.Parsed(id)
 	}
 	return !isInert(file)
 }
+
+// isCode is IsCode, and also true of a script that only its #! line gives away.
+func (g *Graph) isCode(id facts.FileID) bool {
+	file := g.src.Path(id)
+	return IsCode(file) || lang.For(file) == nil && g.src.Parsed(id)
+}
+
+// HasCode reports whether a file has program text, alone or among markup.
+func (g *Graph) HasCode(id facts.FileID) bool { return g.isCode(id) || isComponent(g.src.Path(id)) }
 
 // isData is true of the formats whose facts are an outline, or only a part of the file.
 func isData(file string) bool {

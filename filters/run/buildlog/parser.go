@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 
+	"greppy/schema"
 	"greppy/schema/limits"
 )
 
@@ -42,7 +43,7 @@ func NewParser(patterns ...*regexp.Regexp) *Parser {
 func (p *Parser) Write(data []byte) (int, error) {
 	p.report.Bytes += int64(len(data))
 	// One look at the whole saves two at each line.
-	drawn := bytes.IndexByte(data, escape) >= 0 || bytes.IndexByte(data, '\r') >= 0
+	drawn := bytes.IndexByte(data, schema.Escape) >= 0 || bytes.IndexByte(data, '\r') >= 0
 	for rest := data; ; {
 		end := bytes.IndexByte(rest, '\n')
 		if end < 0 {
@@ -75,8 +76,8 @@ func (p *Parser) Finish() *Report {
 }
 
 func (p *Parser) drawnLine(text []byte, cut bool) {
-	if bytes.IndexByte(text, escape) >= 0 {
-		p.plain = stripEscapes(p.plain[:0], text)
+	if bytes.IndexByte(text, schema.Escape) >= 0 {
+		p.plain = schema.StripEscapes(p.plain[:0], text)
 		text = p.plain
 	}
 	text = bytes.TrimSuffix(text, []byte{'\r'})

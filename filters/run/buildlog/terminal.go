@@ -9,8 +9,6 @@ import (
 	"greppy/schema/limits"
 )
 
-const escape = 0x1b
-
 // A partial is the line being received. It holds the line's start and its most
 // recent bytes, so that an endless line costs no memory.
 type partial struct {
@@ -44,44 +42,6 @@ func (p *partial) take() (text []byte, cut bool) {
 	}
 	p.text, p.cut = p.text[:0], false
 	return text, cut
-}
-
-// stripEscapes appends line to out without its terminal escape sequences.
-func stripEscapes(out, line []byte) []byte {
-	for {
-		i := bytes.IndexByte(line, escape)
-		if i < 0 {
-			return append(out, line...)
-		}
-		out = append(out, line[:i]...)
-		line = line[i+escapeLength(line[i:]):]
-	}
-}
-
-// escapeLength measures the ECMA-48 sequence at the start of s.
-func escapeLength(s []byte) int {
-	if len(s) < 2 {
-		return len(s)
-	}
-	i, lastParameter := 1, byte(0x2f)
-	switch s[1] {
-	case '[':
-		i, lastParameter = 2, 0x3f
-	case ']': // a title or hyperlink, up to BEL or ESC \
-		if end := bytes.IndexAny(s[2:], "\a\x1b"); end >= 0 {
-			if s[2+end] == '\a' {
-				return end + 3
-			}
-			return end + 2
-		}
-	}
-	for i < len(s) && s[i] >= 0x20 && s[i] <= lastParameter {
-		i++
-	}
-	if i < len(s) && s[i] > lastParameter && s[i] < 0x7f {
-		i++
-	}
-	return i
 }
 
 // overdraw returns what is left of a line that carriage returns redraw. An

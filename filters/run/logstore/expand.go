@@ -16,6 +16,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"greppy/filters/runner/stash"
 	"greppy/index/home"
 )
 
@@ -81,31 +82,15 @@ func Expand(w io.Writer, id string) error {
 		return err
 	}
 	defer decoder.Close()
-	return copyLines(w, decoder, first, last)
-}
-
-func copyLines(w io.Writer, r io.Reader, first, last int) error {
-	in, out := bufio.NewReaderSize(r, 64<<10), bufio.NewWriterSize(w, 64<<10)
-	found := false
-	for n := 1; n <= last; {
-		part, err := in.ReadSlice('\n')
-		if n >= first && len(part) > 0 {
-			found = true
-			if _, err := out.Write(part); err != nil {
-				return err
-			}
-		}
-		switch {
-		case err == nil:
-			n++
-		case errors.Is(err, bufio.ErrBufferFull):
-		case !errors.Is(err, io.EOF):
-			return errors.Join(out.Flush(), fmt.Errorf("the stored log is damaged at line %d: %w", n, err))
-		case found:
-			return out.Flush()
-		default:
-			return fmt.Errorf("%w: the stored log ends before line %d", ErrUnknown, first)
-		}
+	out := bufio.NewWriterSize(w, 64<<10)
+	found, err := stash.CopyLines(out, bufio.NewReaderSize(decoder, 64<<10), first, last)
+	switch flushErr := out.Flush(); {
+	case flushErr != nil:
+		return flushErr
+	case err != nil:
+		return fmt.Errorf("the stored log is damaged: %w", err)
+	case !found:
+		return fmt.Errorf("%w: the stored log ends before line %d", ErrUnknown, first)
 	}
-	return out.Flush()
+	return nil
 }

@@ -12,11 +12,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/klauspost/compress/zstd"
 
+	"greppy/index/cache"
 	"greppy/index/home"
 	"greppy/schema/limits"
 )
@@ -108,7 +108,7 @@ func (w *Writer) create() error {
 	if err != nil {
 		return err
 	}
-	prune(dir, time.Now(), limits.StoredLogsBytes-w.limit)
+	prune(dir, limits.StoredLogsBytes-w.limit)
 	w.encoder, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(frameSize))
 	if err != nil {
 		return err
@@ -139,18 +139,6 @@ func (w *Writer) Keep() Stored {
 }
 
 // prune removes the logs that are too old, and the oldest of those beyond room.
-func prune(dir string, now time.Time, room int64) {
-	entries, _ := os.ReadDir(dir) // what cannot be listed cannot be pruned
-	var logs []os.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && filepath.Ext(info.Name()) == extension {
-			logs = append(logs, info)
-		}
-	}
-	slices.SortFunc(logs, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, log := range logs {
-		if room -= log.Size(); room < 0 || now.Sub(log.ModTime()) > limits.StoredLogAge {
-			_ = os.Remove(filepath.Join(dir, log.Name())) // another run may have got there first
-		}
-	}
+func prune(dir string, room int64) {
+	cache.Thin(dir, func(age time.Duration, newer int64) bool { return newer > room || age > limits.StoredLogAge })
 }

@@ -52,7 +52,7 @@ func TestPruneKeepsTheNewest(t *testing.T) {
 		}
 	}
 	for _, c := range []struct{ room, left int }{{100, 2}, {15, 1}} {
-		prune(dir, now, int64(c.room))
+		prune(dir, int64(c.room))
 		if left, _ := os.ReadDir(dir); len(left) != c.left || left[0].Name() != "new"+extension {
 			t.Errorf("room for %d leaves %v", c.room, left)
 		}

@@ -150,15 +150,8 @@ func (s *Scanner) interpret(l line, yield func(Item) bool) bool {
 
 // withoutColour drops the sequences that --color=always adds.
 func withoutColour(text string) string {
-	before, after, found := strings.Cut(text, "\x1b[")
-	if !found {
+	if strings.IndexByte(text, schema.Escape) < 0 {
 		return text
 	}
-	var plain strings.Builder
-	for ; found; before, after, found = strings.Cut(after, "\x1b[") {
-		plain.WriteString(before)
-		after = strings.TrimLeft(after, "0123456789;")
-		after = after[min(1, len(after)):]
-	}
-	return plain.String() + before
+	return string(schema.StripEscapes(nil, []byte(text)))
 }

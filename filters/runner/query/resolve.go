@@ -19,12 +19,17 @@ import (
 
 // Resolve reads one operand: a symbol in any spelling, FILE:LINE, or a file.
 func (q *Query) Resolve(operand string) ([]Target, error) {
-	if loc, path, err := q.location(operand); err == nil {
+	loc, path, locationErr := q.location(operand)
+	if locationErr == nil {
 		return q.at(path, loc)
-	} else if !errors.Is(err, os.ErrNotExist) {
-		return nil, err
+	} else if !errors.Is(locationErr, os.ErrNotExist) {
+		return nil, locationErr
 	}
-	return q.nameOrFile(operand)
+	targets, err := q.nameOrFile(operand)
+	if _, unknown := errors.AsType[*graph.UnknownError](err); unknown && !errors.Is(locationErr, errNoLocation) {
+		return nil, locationErr
+	}
+	return targets, err
 }
 
 func (q *Query) nameOrFile(written string) ([]Target, error) {

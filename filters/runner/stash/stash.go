@@ -182,7 +182,10 @@ func (e *Entry) parseID(id string) bool {
 	name, span, ranged := strings.Cut(id, ":")
 	e.ID = name
 	if ranged {
-		first, last, _ := strings.Cut(span, "-")
+		first, last, two := strings.Cut(span, "-")
+		if !two {
+			last = first
+		}
 		e.First, _ = strconv.Atoi(first)
 		e.Last, _ = strconv.Atoi(last)
 	}
@@ -197,23 +200,30 @@ func (e *Entry) Release() {
 
 // CopyLines writes the exact bytes of the entry's Range.
 func (e *Entry) CopyLines(w io.Writer) error {
-	for line := 1; line <= e.Last; {
-		part, err := e.Body.ReadSlice('\n')
-		if line >= e.First {
+	_, err := CopyLines(w, e.Body, e.First, e.Last)
+	return err
+}
+
+// CopyLines writes the lines from first to last, however long, and reports whether there were any.
+func CopyLines(w io.Writer, r *bufio.Reader, first, last int) (found bool, err error) {
+	for line := 1; line <= last; {
+		part, err := r.ReadSlice('\n')
+		if line >= first && len(part) > 0 {
+			found = true
 			if _, err := w.Write(part); err != nil {
-				return err
+				return found, err
 			}
 		}
 		switch {
 		case err == nil:
 			line++
 		case errors.Is(err, io.EOF):
-			return nil
+			return found, nil
 		case !errors.Is(err, bufio.ErrBufferFull):
-			return err
+			return found, err
 		}
 	}
-	return nil
+	return found, nil
 }
 
 // ReadRow returns what the next WriteRow wrote, or io.EOF.
