@@ -163,3 +163,52 @@ func (v *verifier) javac(files []string) []Result {
 	args := append([]string{"-proc:none", "-d", v.scratch, "-sourcepath", strings.Join(roots, ":")}, slices.Compact(sources)...)
 	return []Result{v.run(files, v.root, nil, javac, args...).named("javac")}
 }
+
+func (v *verifier) csharp(project string, files []string) []Result {
+	dotnet := v.tool("dotnet", v.root)
+	switch {
+	case project == "":
+		return skip(files, "no .csproj")
+	case dotnet == "":
+		return skip(files, "dotnet is not installed")
+	}
+	// A build server would outlive the check.
+	return []Result{v.run(files, project, nil, dotnet, "build", "--nologo", "--disable-build-servers", filesIn(project, "*.csproj")[0]).named("dotnet build")}
+}
+
+func (v *verifier) elixir(project string, files []string) []Result {
+	mix := v.tool("mix", v.root)
+	switch {
+	case project == "":
+		return skip(files, "no mix.exs")
+	case mix == "":
+		return skip(files, "mix is not installed")
+	}
+	built, others := partition(files, func(file string) bool { return strings.HasPrefix(relative(project, file), "./lib/") })
+	results := skip(others, "not under lib")
+	if len(built) > 0 {
+		results = append(results, v.run(built, project, nil, mix, "compile"))
+	}
+	return results
+}
+
+// syntaxOnly checks each file with an interpreter's flag for parsing without running.
+func syntaxOnly(name, flag string) checker {
+	return checker{nil, func(v *verifier, _ string, files []string) []Result {
+		program := v.tool(name, v.root)
+		if program == "" {
+			return skip(files, name+" is not installed")
+		}
+		present, deleted := partition(files, exists)
+		result := Result{Status: Passed, Files: present, What: name + " " + flag + " (syntax only)", Dir: v.root}
+		for _, file := range present {
+			if r := v.run(nil, v.root, nil, program, flag, relative(v.root, file)); r.Status == Failed {
+				result.Status, result.Output = Failed, append(result.Output, r.Output...)
+			}
+		}
+		if len(present) == 0 {
+			return skip(deleted, "deleted")
+		}
+		return append(skip(deleted, "deleted"), result)
+	}}
+}

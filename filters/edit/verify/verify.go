@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"greppy/filters/run/process"
+	"greppy/index/lang"
 	"greppy/schema"
 	"greppy/schema/limits"
 )
@@ -49,6 +50,9 @@ type checker struct {
 }
 
 func checkerFor(file string) (language string, c checker) {
+	if known := lang.For(file); known != nil {
+		language = known.Name
+	}
 	switch ext, base := filepath.Ext(file), filepath.Base(file); {
 	case ext == ".go", base == "go.mod":
 		return "go", checker{[]string{"go.mod"}, (*verifier).golang}
@@ -60,6 +64,20 @@ func checkerFor(file string) (language string, c checker) {
 		return "python", checker{nil, (*verifier).python}
 	case ext == ".java", base == "pom.xml":
 		return "java", checker{[]string{"pom.xml", "build.gradle", "build.gradle.kts"}, (*verifier).java}
+	case language == "c", language == "cpp":
+		return "c", checker{[]string{database, "build/" + database}, (*verifier).native}
+	case language == "csharp":
+		return language, checker{[]string{"*.csproj"}, (*verifier).csharp}
+	case ext == ".ex":
+		return language, checker{[]string{"mix.exs"}, (*verifier).elixir}
+	case language == "ruby":
+		return language, syntaxOnly("ruby", "-c")
+	case language == "php":
+		return language, syntaxOnly("php", "-l")
+	case language == "lua":
+		return language, syntaxOnly("luac", "-p")
+	case ext == ".sh", ext == ".bash":
+		return language, syntaxOnly("bash", "-n")
 	}
 	return "", checker{nil, func(_ *verifier, _ string, files []string) []Result { return skip(files, "no checker") }}
 }
@@ -102,10 +120,10 @@ func Run(ctx context.Context, root string, touched []string) []Result {
 	return results
 }
 
-// nearest is the closest directory, from dir up to the root, that has one of the names; or "".
+// nearest is the closest directory, from dir up to the root, that has a file that matches one of the names; or "".
 func (v *verifier) nearest(dir string, names ...string) string {
 	for ; len(dir) >= len(v.root); dir = filepath.Dir(dir) {
-		if slices.ContainsFunc(names, func(name string) bool { return exists(filepath.Join(dir, name)) }) {
+		if slices.ContainsFunc(names, func(name string) bool { return len(filesIn(dir, name)) > 0 }) {
 			return dir
 		}
 		if dir == v.root {

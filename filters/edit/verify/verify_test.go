@@ -28,6 +28,16 @@ func TestRealCheckers(t *testing.T) {
 		{"python3", "-a.py", "def f():\n    nonlocal x\n", "a.py", treetest.Tree{"-a.py": "x = 1\n", "py_compile.py": "raise SystemExit(1)\n"}, ""},
 		{"javac", "src/p/A.java", "package p; class A { q.C c; }\n", "A.java", treetest.Tree{
 			"src/p/A.java": "package p; class A { q.B b; }\n", "src/q/B.java": "package q; public class B {}\n"}, ""},
+		{"cc", "a.h", "int g(int);\n", "a.c", treetest.Tree{"a.h": "extern int n;\n", "a.c": "#include \"a.h\"\nint f(void) { return n + N; }\n", "b.c": "",
+			"build/compile_commands.json": `[{"directory":"ROOT/build","file":"../a.c","command":"cc -DN=1 -o a.o -c ../a.c"}]`}, "b.c"},
+		{"cc", "a.c", "int n = m;\n", "a.c", treetest.Tree{"a.c": "int n = N;\n",
+			"compile_commands.json": `[{"directory":"ROOT","file":"ROOT/a.c","arguments":["cc","-DN=1","-c","a.c"]}]`}, ""},
+		{"bash", "-a.sh", "if true; then\n", "a.sh", treetest.Tree{"-a.sh": "exit 1\n"}, ""},
+		{"ruby", "a.rb", "def f(a, a); end\n", "a.rb", treetest.Tree{"a.rb": "exit 1\n"}, ""},
+		{"php", "a.php", "<?php function f($a, $a) {}\n", "a.php", treetest.Tree{"a.php": "<?php exit(1);\n"}, ""},
+		{"luac", "a.lua", "goto nowhere\n", "a.lua", treetest.Tree{"a.lua": "os.exit(1)\n"}, ""},
+		{"mix", "lib/a.ex", "defmodule A, do: def(f, do: g())\n", "a.ex", treetest.Tree{"lib/a.ex": "defmodule A, do: def(f, do: 1)\n", "test/b.ex": "",
+			"mix.exs": "defmodule M do\n use Mix.Project\n def project, do: [app: :m, version: \"0.1.0\"]\nend\n"}, "test/b.ex"},
 	} {
 		t.Run(c.tool, func(t *testing.T) {
 			if _, err := exec.LookPath(c.tool); err != nil {
@@ -41,6 +51,9 @@ func TestRealCheckers(t *testing.T) {
 				if len(results) != 1 || results[0].Status != status || !strings.Contains(string(results[0].Output), output) {
 					t.Fatalf("%s: want %s, got %s", file, status, results)
 				}
+			}
+			for name, text := range c.tree {
+				c.tree[name] = strings.ReplaceAll(text, "ROOT", root)
 			}
 			c.tree.Write(t, root)
 			expect(c.touched, Passed, "")
