@@ -134,6 +134,9 @@ func (e *editor) openIndex() (err error) {
 	return err
 }
 
+// twinsError is the ambiguity among definitions that share a name, a file and an owner.
+type twinsError struct{ graph.AmbiguousError }
+
 // definition finds the one definition that an operand names.
 func (e *editor) definition(operand string) (graph.Symbol, error) {
 	if operand == "-" {
@@ -153,7 +156,7 @@ func (e *editor) definition(operand string) (graph.Symbol, error) {
 		return graph.Symbol{}, err
 	}
 	if len(targets) > 1 {
-		twins := &graph.AmbiguousError{Name: operand}
+		twins := &twinsError{graph.AmbiguousError{Name: operand}}
 		for _, t := range targets {
 			twins.Candidates = append(twins.Candidates, t.Symbol)
 		}

@@ -22,7 +22,7 @@ func renameCommand() *cli.Command {
 		Name: "rename", Operands: "SYMBOL NAME", Min: 2, Max: 2,
 		Summary:  "rename a definition, its exact uses, and its implementations and overrides",
 		Details:  "A name that would collide or be captured is refused. Guesses, and occurrences that the graph cannot see, are left alone and listed.",
-		Flags:    []cli.Flag{&cli.BoolFlag{Name: "force", Usage: "rename a method that a library may know by its old name"}},
+		Flags:    []cli.Flag{&cli.BoolFlag{Name: "force", Usage: "rename a definition that a library may know by its old name"}},
 		Examples: []string{"greppy rename Mailer.send deliver"},
 		Run: func(c *runner.Call) error {
 			if err := refuseFilters(c); err != nil {
@@ -35,11 +35,17 @@ func renameCommand() *cli.Command {
 
 func (e *editor) rename() error {
 	symbol, err := e.definition(e.Args[0])
-	if err != nil {
+	twins, several := errors.AsType[*twinsError](err)
+	if several {
+		symbol = twins.Candidates[0]
+	} else if err != nil {
 		return err
 	}
+	ambiguity := err
 	plan, err := rename.Make(rename.Request{Source: e.index.Snapshot, Root: e.Root(), Symbol: symbol.Sym, Name: e.Args[1], Force: e.Flags.Bool("force")})
-	if refusal, ok := errors.AsType[*rename.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*rename.Refusal](err); ok && several && symbol.Language() == "java" {
+		return ambiguity // the refusal may not hold for the overload that was meant
+	} else if ok {
 		failure := schema.Errorf(schema.ExitDoesNotFit, "cannot rename %s: %w", symbol.Qualified(), refusal)
 		if refusal.Forcible {
 			return failure.Try("greppy rename %s %s --force, if it does not", schema.ShellQuote(symbol.ID()), schema.ShellQuote(e.Args[1]))
@@ -47,6 +53,10 @@ func (e *editor) rename() error {
 		return failure
 	} else if err != nil {
 		return err
+	}
+	// Twins need no choice if they are all renamed anyway.
+	if several && slices.ContainsFunc(twins.Candidates, func(s graph.Symbol) bool { return !slices.Contains(plan.Symbols, s.Sym) }) {
+		return ambiguity
 	}
 	e.addressed = append(e.addressed, symbol.Path())
 	if len(plan.Splices) == 0 {
@@ -83,7 +93,9 @@ func (l leftover) Render(t *schema.Text) {
 // is how reflection uses one.
 func (e *editor) listLeftovers(symbol graph.Symbol, plan *rename.Plan) error {
 	snapshot, old := e.index.Snapshot, symbol.Name()
+	listed := map[rename.Stray]bool{}
 	add := func(id facts.FileID, line int, source string) *schema.Code {
+		listed[rename.Stray{File: id, Line: line}] = true
 		in, _ := e.index.Graph.LocateIn(id, line)
 		path := snapshot.Path(id)
 		if to, moves := plan.Moves[id]; moves {
@@ -103,6 +115,15 @@ func (e *editor) listLeftovers(symbol graph.Symbol, plan *rename.Plan) error {
 		record := add(guess.File, line, lineAt(string(content), line))
 		record.Type, record.Certainty, record.Relation = schema.TypeUse, schema.Guess, guess.Ref.Relation.String()
 	}
+	for _, stray := range plan.Strays {
+		content, err := e.index.Graph.Text(stray.File)
+		if err != nil {
+			return err
+		}
+		if !listed[stray] {
+			add(stray.File, stray.Line, lineAt(string(content), stray.Line))
+		}
+	}
 	unseen := map[int]graph.Sighting{}
 	for _, s := range symbol.Unseen() {
 		if unseen[int(s.File)] = s; s.Line == 0 {
@@ -121,7 +142,7 @@ func (e *editor) listLeftovers(symbol graph.Symbol, plan *rename.Plan) error {
 		quoted := strings.Contains(source, `"`+old+`"`) || strings.Contains(source, `'`+old+`'`)
 		start := int(line.Offset)
 		changed := slices.ContainsFunc(plan.Splices[id], func(s splice.Splice) bool { return start <= s.Start && s.Start < start+len(source) })
-		if !changed && (blind && (sighting.Why != graph.Unparsed || inGap(snapshot.Facts(id), line.Number)) || quoted && isReflective(symbol)) {
+		if !changed && !listed[rename.Stray{File: id, Line: line.Number}] && (blind && (sighting.Why != graph.Unparsed || inGap(snapshot.Facts(id), line.Number)) || quoted && isReflective(symbol)) {
 			add(id, line.Number, source)
 		}
 	}
@@ -130,7 +151,13 @@ func (e *editor) listLeftovers(symbol graph.Symbol, plan *rename.Plan) error {
 
 // isReflective reports whether a program could reach the definition by a string.
 func isReflective(s graph.Symbol) bool {
-	return s.Language() != "rust" && (s.Language() != "go" || s.Def().Is(facts.Exported) && (s.Def().Kind == facts.Method || s.Def().Kind == facts.Field))
+	switch s.Language() {
+	case "go":
+		return s.Def().Is(facts.Exported) && (s.Def().Kind == facts.Method || s.Def().Kind == facts.Field)
+	case "python", "java", "javascript", "typescript":
+		return true
+	}
+	return false // the plan has the strings of the other languages among its strays
 }
 
 func inGap(f *facts.File, line int) bool {

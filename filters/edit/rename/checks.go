@@ -28,12 +28,12 @@ func (r *renamer) checkDeclarations() error {
 			// In Java a class may not be named after one that it is inside of, or that is inside it.
 			nested := r.language == "java" && s.File == other.File && o.Kind.IsType() && r.def(s).Kind.IsType() &&
 				(r.src.Facts(s.File).Within(s.Def, other.Def) || r.src.Facts(s.File).Within(other.Def, s.Def))
-			return nested || r.sameScope(s, other) && !r.apart(r.def(s), o)
+			return nested || r.clashes(s, other) || r.sameScope(s, other) && !r.apart(r.def(s), o)
 		}) {
 			return refuse("it would collide with %s", describe(r.src, other))
 		}
 	}
-	return nil
+	return r.checkCase()
 }
 
 // checkVisibility refuses to unexport a Go name that another package needs.
@@ -58,18 +58,22 @@ func (r *renamer) checkVisibility() error {
 	return nil
 }
 
-// checkLibraries refuses a method that code outside the repository may know by its name.
+const foreignType = "a type outside the repository"
+
+// checkLibraries refuses a definition that code outside the repository may know by its name.
 func (r *renamer) checkLibraries() error {
 	for _, s := range r.family {
-		if r.def(s).Kind != facts.Method {
-			continue
-		}
 		what := ""
-		if r.language == "go" {
-			what = r.foreignInterface(s)
-		}
-		if what == "" && r.servesLibrary(s) {
-			what = "a type outside the repository"
+		switch {
+		case r.dialect.grammar != nil:
+			what = r.outsider(s)
+		case r.def(s).Kind == facts.Method:
+			if r.language == "go" {
+				what = r.foreignInterface(s)
+			}
+			if what == "" && r.servesLibrary(s) {
+				what = foreignType
+			}
 		}
 		if what != "" {
 			refusal := refuse("%s may need its name for %s", describe(r.src, s), what)

@@ -30,8 +30,10 @@ func (r *renamer) gather(first facts.Sym) {
 		if r.language == "go" && d.Kind.IsType() {
 			uses = slices.Concat(uses, r.resolver.EmbeddedUses(s))
 		}
-		for _, use := range uses {
-			if use.Ref.Name == r.old && use.Certainty == resolve.Exact && r.language != "java" {
+		for i, use := range uses {
+			if r.dialect.grammar != nil {
+				join(r.linked(&uses[i])...)
+			} else if use.Ref.Name == r.old && use.Certainty == resolve.Exact && r.language != "java" {
 				// One reference may mean several definitions: those of a union's members, or of different platforms.
 				join(slices.DeleteFunc(slices.Clone(r.resolver.Bind(use.File, use.Ref).Targets), func(t facts.Sym) bool { return isMember(r.def(t)) != isMember(d) })...)
 			}
@@ -51,6 +53,10 @@ func (r *renamer) twins(s facts.Sym) (twins []facts.Sym) {
 	for _, other := range r.named(r.old) {
 		o := r.def(other)
 		switch {
+		case r.dialect.grammar != nil:
+			if r.isTwin(s, other) {
+				twins = append(twins, other)
+			}
 		case r.language == "java":
 			if other.File == s.File && o.Parent == s.Def && o.Kind == facts.Constructor {
 				twins = append(twins, other)
@@ -67,7 +73,7 @@ func (r *renamer) named(name string) (symbols []facts.Sym) {
 	files := slices.Concat(r.src.Defining(name), r.src.Mentioning(name))
 	slices.Sort(files)
 	for _, id := range slices.Compact(files) {
-		if f := r.src.Facts(id); f != nil && (f.Language == r.language || isScript(f.Language) && isScript(r.language)) {
+		if f := r.src.Facts(id); f != nil && r.speaks(f.Language) {
 			for def := range f.Named(name) {
 				symbols = append(symbols, facts.Sym{File: id, Def: def})
 			}
@@ -94,6 +100,8 @@ func (r *renamer) sameScope(a, b facts.Sym) bool {
 		return d.Parent == facts.NoDef || container(f, d) != "" && f.Defs[d.Parent].Parent == facts.NoDef
 	}
 	switch samePackage := fa.Package == fb.Package && path.Dir(r.src.Path(a.File)) == path.Dir(r.src.Path(b.File)); {
+	case r.dialect.grammar != nil:
+		return r.sameNamespace(a, b)
 	case container(fa, da) != container(fb, db):
 		return false
 	case a.File == b.File && da.Parent == db.Parent:
@@ -112,7 +120,12 @@ func (r *renamer) apart(a, b *facts.Def) bool {
 		return false
 	}
 	switch r.language {
-	case "java":
+	case "ruby":
+		return a.Is(facts.Static) != b.Is(facts.Static)
+	case "c":
+		isTag := func(d *facts.Def) bool { return d.Kind == facts.Struct || d.Kind == facts.Enum }
+		return isTag(a) && !b.Kind.IsType() || isTag(b) && !a.Kind.IsType()
+	case "java", "php":
 		return a.Kind.Callable() != b.Kind.Callable() || a.Kind.IsType() != b.Kind.IsType()
 	case "rust":
 		return (a.Kind == facts.Field) != (b.Kind == facts.Field) || (a.Kind == facts.Macro) != (b.Kind == facts.Macro) ||

@@ -13,9 +13,15 @@ import (
 	"greppy/index/resolve"
 )
 
+// Source is the repository. It knows a file's language without decoding its facts.
+type Source interface {
+	facts.Source
+	Language(id facts.FileID) string
+}
+
 // Request is a rename to plan.
 type Request struct {
-	Source facts.Source
+	Source Source
 	Root   string
 	Symbol facts.Sym
 	Name   string
@@ -29,6 +35,16 @@ type Plan struct {
 	// Moves gives the new path of a file that must be named after its class.
 	Moves   map[facts.FileID]string
 	Guesses []resolve.Use
+	// Strays are the lines where code spells the old name, and the graph has no reference.
+	Strays []Stray
+	// Symbols is the definition, and all that are renamed with it.
+	Symbols []facts.Sym
+}
+
+// Stray is a line of a file.
+type Stray struct {
+	File facts.FileID
+	Line int
 }
 
 // Refusal says why a rename cannot be done safely.
@@ -46,11 +62,12 @@ func refuse(format string, args ...any) *Refusal {
 
 type renamer struct {
 	Plan
-	src       facts.Source
+	src       Source
 	resolver  *resolve.Resolver
 	root      string
 	old, name string
 	language  string
+	dialect   dialect
 	// family is the definition, and all that must keep the same name as it.
 	family []facts.Sym
 	uses   []resolve.Use
@@ -69,32 +86,44 @@ func Make(req Request) (*Plan, error) {
 		src:  req.Source, resolver: resolve.New(req.Source), root: req.Root, old: d.Name, name: req.Name, language: f.Language,
 		renamed: map[place]bool{}, texts: map[facts.FileID]*text{}, libraries: map[string][]fit.File{},
 	}
-	if _, supported := reserved(f.Language); !supported {
+	// A header may be C++'s, or be included by it.
+	for id := range facts.FileID(req.Source.Len()) {
+		if r.language == "c" && isHeader(req.Source.Path(req.Symbol.File)) && req.Source.Language(id) == "cpp" {
+			r.language = "cpp"
+		}
+	}
+	if r.dialect = dialectOf(r.language); r.dialect.keywords == "" {
 		return nil, refuse("uses are not resolved in %s; use replace-text", f.Language)
 	}
-	if !isIdentifier(req.Name, f.Language, d) {
-		return nil, refuse("%q is not a name that %s allows there", req.Name, f.Language)
-	}
-	if why := fixedName(f, d); why != "" {
+	if why := r.fixedName(f, d); why != "" {
 		return nil, refuse("%s", why)
+	}
+	if !r.allows(req.Name, d) {
+		return nil, refuse("%q is not a name that %s allows there", req.Name, r.language)
 	}
 	if r.old == r.name {
 		return &r.Plan, nil
 	}
 	r.gather(req.Symbol)
-	checks := []func() error{r.checkDeclarations, r.checkVisibility, r.spell, r.prove}
+	checks := []func() error{r.checkConstructs, r.checkDeclarations, r.checkVisibility, r.spell, r.prove}
 	if !req.Force {
 		checks = append(checks, r.checkLibraries)
 	}
-	for _, check := range checks {
+	for _, check := range append(checks, r.sweep) {
 		if err := check(); err != nil {
 			return nil, err
 		}
 	}
+	r.Symbols = r.family
 	return &r.Plan, nil
 }
 
 func (r *renamer) def(s facts.Sym) *facts.Def { return &r.src.Facts(s.File).Defs[s.Def] }
+
+// speaks reports whether code in a language uses the renamed definition directly.
+func (r *renamer) speaks(language string) bool {
+	return language == r.language || isScript(language) && isScript(r.language) || isC(language) && isC(r.language)
+}
 
 // describe names a definition and its place, for a refusal.
 func describe(src facts.Source, s facts.Sym) string {

@@ -57,7 +57,10 @@ func (r *renamer) spell() error {
 	}
 	for _, use := range r.uses {
 		// Whoever imports a default export chooses its name, even if it is the same.
-		if use.Ref.Name != r.old || use.Certainty != resolve.Exact || defaultImporters[use.File] && use.File != r.family[0].File {
+		if use.Ref.Name != r.old || use.Certainty != resolve.Exact || r.isAliased(use) || defaultImporters[use.File] && use.File != r.family[0].File {
+			continue
+		}
+		if r.isTwoFaced(use.File, use.Ref) {
 			continue
 		}
 		if err := r.spellUse(use); err != nil {
@@ -69,22 +72,99 @@ func (r *renamer) spell() error {
 			return err
 		}
 	}
+	if err := r.spellDestructors(); err != nil {
+		return err
+	}
 	for _, use := range r.uses {
 		if use.Certainty == resolve.Guess && use.Ref.Name == r.old && !r.renamed[placeOf(use.File, use.Ref)] {
 			r.Guesses = append(r.Guesses, use)
 		}
 	}
 	// A bare word beside the definition that binds to nothing of ours may be a use that the resolver missed.
-	for _, s := range r.family {
-		f := r.src.Facts(s.File)
+	for _, id := range r.neighbours() {
+		f := r.src.Facts(id)
 		for ref := range f.RefsNamed(r.old) {
-			if op := f.Node(ref.Node).Op; (op == facts.OpName || op == facts.OpFirst) && len(r.resolver.Bind(s.File, ref).Targets) == 0 {
-				r.Guesses = append(r.Guesses, resolve.Use{File: s.File, Ref: ref, Certainty: resolve.Guess})
+			if !r.renamed[placeOf(id, ref)] && r.mayBeMissed(id, f, ref) {
+				r.Guesses = append(r.Guesses, resolve.Use{File: id, Ref: ref, Certainty: resolve.Guess})
 			}
 		}
 	}
 	slices.SortStableFunc(r.Guesses, func(a, b resolve.Use) int { return cmp.Or(int(a.File-b.File), int(a.Ref.Line-b.Ref.Line)) })
 	r.Guesses = slices.CompactFunc(r.Guesses, func(a, b resolve.Use) bool { return a.File == b.File && a.Ref.Line == b.Ref.Line })
+	return nil
+}
+
+// neighbours are the files whose bare names may mean the definition without an import that says so.
+func (r *renamer) neighbours() (files []facts.FileID) {
+	if r.dialect.grammar != nil && !r.def(r.family[0]).Is(facts.Private) {
+		return slices.DeleteFunc(slices.Clone(r.src.Mentioning(r.old)), func(id facts.FileID) bool { return !r.speaks(r.src.Language(id)) })
+	}
+	for _, s := range r.family {
+		files = append(files, s.File)
+	}
+	return files
+}
+
+func (r *renamer) mayBeMissed(id facts.FileID, f *facts.File, ref facts.Ref) bool {
+	binding := r.resolver.Bind(id, ref)
+	if r.isBare(f, ref) {
+		return len(binding.Targets) == 0 || r.isTwoFaced(id, ref)
+	}
+	// Any value may be a Ruby module or a Lua table, and so hold what the resolver looks for only in a named one.
+	held := r.language == "ruby" && isCapital(r.old) || r.language == "lua" && r.def(r.family[0]).Owner != ""
+	return held && binding.Certainty == resolve.Guess
+}
+
+func (r *renamer) isBare(f *facts.File, ref facts.Ref) bool {
+	n := f.Node(ref.Node)
+	for r.dialect.grammar != nil && (n.Op == facts.OpCall || n.Op == facts.OpApply) {
+		n = f.Node(n.A)
+	}
+	return n.Op == facts.OpName || n.Op == facts.OpFirst || r.dialect.grammar != nil && n.Op == facts.OpUnknown
+}
+
+// isAliased reports whether a Lua word that leads to the definition is another variable: the local of
+// `local insert = list.insert`, or the global of `local type = type`.
+func (r *renamer) isAliased(use resolve.Use) bool {
+	f := r.src.Facts(use.File)
+	if r.language != "lua" || !r.isBare(f, use.Ref) {
+		return false
+	}
+	for def, d := range f.Named(r.old) {
+		if d.Kind == facts.Import && d.Line < use.Ref.Line {
+			return true
+		}
+		if t := r.texts[use.File]; slices.Contains(r.family, facts.Sym{File: use.File, Def: def}) && strings.HasPrefix(t.content[d.Decl:], "local") {
+			if strings.Contains(t.content[d.Decl:d.NameAt], "function") {
+				return t.offset(use.Ref) < int(d.NameAt)
+			}
+			return t.offset(use.Ref) < int(d.End)
+		}
+	}
+	return false
+}
+
+// isTwoFaced reports whether a C# name before a dot is both a property and its type, as in `Color Color`. What follows
+// the dot decides which it means.
+func (r *renamer) isTwoFaced(id facts.FileID, ref facts.Ref) bool {
+	if r.language != "csharp" || !r.isBare(r.src.Facts(id), ref) {
+		return false
+	}
+	t, err := r.text(id)
+	return err == nil && strings.HasPrefix(t.content[t.offset(ref):], r.old+".") && r.matches(`\bNAME\??\s+NAME\b`, t.content)
+}
+
+// spellDestructors follows the class: a destructor stands in it, or is qualified by its name.
+func (r *renamer) spellDestructors() error {
+	for _, s := range r.named("~" + r.old) {
+		d := r.def(s)
+		qualified := slices.ContainsFunc(r.Splices[s.File], func(at splice.Splice) bool { return int(d.Decl) <= at.Start && at.Start < int(d.NameAt) })
+		if qualified || slices.Contains(r.family, facts.Sym{File: s.File, Def: d.Parent}) {
+			if err := r.put(s.File, r.texts[s.File], int(d.NameAt)+len("~"), r.name); err != nil {
+				return err
+			}
+		}
+	}
 	return nil
 }
 
@@ -105,13 +185,17 @@ func (r *renamer) spellDefinition(s facts.Sym) error {
 		return err
 	}
 	d, file, replacement := r.def(s), r.src.Path(s.File), r.name
-	if r.language == "java" && d.Parent == facts.NoDef && path.Base(file) == r.old+".java" {
-		r.Moves[s.File] = path.Join(path.Dir(file), r.name+".java")
+	// Java's compiler and PHP's autoloaders find a class by its file's name.
+	loaded := r.language == "java" && d.Parent == facts.NoDef || r.language == "php" && d.Kind.IsType()
+	if loaded && path.Base(file) == r.old+path.Ext(file) {
+		r.Moves[s.File] = path.Join(path.Dir(file), r.name+path.Ext(file))
 	}
 	// The property of `{a}` is defined by the word that also reads the variable a.
 	for ref := range r.src.Facts(s.File).RefsNamed(r.old) {
 		if ref.Shorthand && t.offset(ref) == int(d.NameAt) && isMember(d) {
 			replacement = r.name + ": " + r.old
+		} else if isC(r.language) && t.offset(ref) == int(d.NameAt) {
+			r.renamed[placeOf(s.File, ref)] = true // a declaration refers to itself, which is how its counterparts find it
 		}
 	}
 	return r.put(s.File, t, int(d.NameAt), replacement)
