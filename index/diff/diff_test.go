@@ -106,6 +106,7 @@ func FuzzParse(f *testing.F) {
 	for _, c := range applyCases {
 		f.Add(names+c.hunks, c.text)
 	}
+	f.Add("Binary files a/x and b/x differ\n", "")
 	f.Fuzz(func(t *testing.T, patch, text string) {
 		files, err := Parse(patch)
 		if syntax, ok := errors.AsType[*SyntaxError](err); err != nil && (!ok || syntax.Line < 1 || syntax.Line > len(SplitLines(patch))) {
@@ -116,6 +117,7 @@ func FuzzParse(f *testing.F) {
 				t.Fatal("a file with no path")
 			}
 			file.Changes()
+			file.Spots(SplitLines(text))
 			got, err := file.Apply(text)
 			if err != nil {
 				continue
