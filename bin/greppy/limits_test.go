@@ -66,6 +66,9 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		{"yes | greppy -p task -", schema.ExitAgentUsage, "stdin has more than"},
 		{"greppy write new </dev/zero", schema.ExitMalformed, "stdin is over"},
 		{"greppy replace-text huge text other", schema.ExitMalformed, "too large"},
+		{"echo huge:3:text | greppy read -", 0, "huge:1-6"},
+		{"greppy read-file huge --handle", schema.ExitUsage, "too large"},
+		{"echo huge:1-2 | greppy read-file -", 0, "huge:1-2"},
 		{"yes | greppy search -", schema.ExitUsage, "the question is longer"},
 		{"greppy who-calls " + strings.Repeat("a", limits.SymbolNameBytes+1), schema.ExitNotFound, "aaa"},
 	} {

@@ -2,6 +2,7 @@ package read
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 
@@ -74,6 +75,9 @@ func (r *reader) definition(s graph.Symbol) (*excerpt, error) {
 // around prints the lines about a place that are not yet printed.
 func (r *reader) around(t query.Target) (more bool, err error) {
 	f, err := r.file(t.File, readText)
+	if errors.Is(err, errTooLarge) && !r.c.Flags.Bool("handle") {
+		return r.streamAround(t)
+	}
 	if err != nil || f.shown[t.Line] {
 		return true, err
 	}
@@ -82,10 +86,8 @@ func (r *reader) around(t query.Target) (more bool, err error) {
 	if t.Line > len(lines)+1 || len(lines) == 0 {
 		return true, runner.PastEnd(t.File, t.Line, len(lines))
 	}
-	first, last := max(1, t.Line-limits.ContextLines), min(len(lines), t.Line+limits.ContextLines)
-	if t.EndLine > 0 {
-		first, last = min(t.Line, len(lines)), min(len(lines), max(t.Line, t.EndLine))
-	}
+	first, last := surroundings(t)
+	first, last = min(first, len(lines)), min(last, len(lines))
 	for first < last && f.shown[first] {
 		first++
 	}
@@ -97,6 +99,28 @@ func (r *reader) around(t query.Target) (more bool, err error) {
 	return e.print(r.c)
 }
 
+func surroundings(t query.Target) (first, last int) {
+	if t.EndLine > 0 {
+		return t.Line, max(t.Line, t.EndLine)
+	}
+	return max(1, t.Line-limits.ContextLines), t.Line + limits.ContextLines
+}
+
+// streamAround is around for a file that is too large to hold, such as a log.
+func (r *reader) streamAround(t query.Target) (more bool, err error) {
+	wanted, more := r.c.Admit()
+	if !wanted {
+		return more, nil
+	}
+	want, p := request{path: r.c.RecordPath(t.File)}, newPager(r.c, false)
+	if want.First, want.Last = surroundings(t); r.c.Flags.Bool("raw") {
+		return true, copyRaw(r.c, want)
+	}
+	return true, errors.Join(p.print(want), p.finish())
+}
+
+var errTooLarge = errors.New("too large")
+
 func sourceRecord(name string, line int) schema.Code {
 	return schema.Code{Place: schema.Place{Type: schema.TypeSource, File: name, Line: line}, StartLine: line}
 }
@@ -105,6 +129,10 @@ func sourceRecord(name string, line int) schema.Code {
 func readText(path runner.Path) ([]byte, error) {
 	if err := runner.CheckRegular(path); err != nil {
 		return nil, err
+	}
+	if info, err := os.Stat(path.Abs); err == nil && info.Size() > limits.HandleFileBytes {
+		return nil, runner.Usagef("%s is %w to hold in memory, as a handle or UTF-16 needs (over %d MiB)",
+			schema.DisplayPath(path.File), errTooLarge, limits.HandleFileBytes>>20).Try("greppy read-file --raw %s --lines A:B", schema.ShellQuote(path.File))
 	}
 	raw, err := os.ReadFile(path.Abs)
 	if err != nil {

@@ -30,7 +30,7 @@ func (b *Progress) Update(p home.Progress) {
 	}
 	b.next, b.drawn = time.Now().Add(100*time.Millisecond), true
 	const width = 24
-	percent := int(min(max(100*p.Done/p.Total, 0), 100))
+	percent := p.Percent()
 	left := ""
 	if p.Left >= time.Second {
 		left = fmt.Sprintf(", %s left", p.Left.Round(time.Second))

@@ -88,6 +88,8 @@ func (r *renamer) outsider(s facts.Sym) string {
 			return foreignType
 		}
 		return ""
+	case mark == "impl":
+		return "the behaviour that it implements"
 	case mark != "" && mark != "final":
 		return "what its `" + mark + "` stands for"
 	case member && !private && listed(r.dialect.hooks, d.Name):
@@ -100,7 +102,7 @@ func (r *renamer) outsider(s facts.Sym) string {
 		}
 		return r.paster()
 	case "elixir":
-		if !private && r.isCallback() {
+		if !private && r.matches(`(?m)^ {0,4}(@behaviour|use) `, content) && r.isCallback() {
 			return "a behaviour's @callback"
 		}
 	case "ruby":

@@ -109,7 +109,8 @@ func dialectOf(language string) dialect {
 		return dialect{grammar: syntax.Lua, magic: true,
 			keywords: "and break do else elseif end false for function goto if in local nil not or repeat return self then true until while"}
 	case "elixir":
-		return dialect{grammar: syntax.Elixir, suffixes: "?!", capitals: true, magic: true, marks: "impl",
+		return dialect{grammar: syntax.Elixir, suffixes: "?!", capitals: true, marks: "impl",
+			fixed: "__using__ __before_compile__ __after_compile__ __on_definition__ __struct__ __deriving__",
 			hooks: "init call child_spec start_link start stop handle_call handle_cast handle_info handle_continue terminate " +
 				"code_change message exception project application run",
 			keywords: "_ after alias and case catch cond def defmodule defp do else end false fn for if import in nil not or quote " +

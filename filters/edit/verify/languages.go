@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"greppy/schema"
 )
 
 // filesIn lists the entries of dir that match a pattern, as "./name".
@@ -134,7 +136,40 @@ func (v *verifier) maven(module string, files []string) []Result {
 	if top != module {
 		args = append(args, "-pl", relative(top, module), "-am")
 	}
-	return []Result{v.run(files, top, nil, mvn, args...)}
+	r := v.run(files, top, nil, mvn, args...)
+	shared := slices.ContainsFunc(files, func(file string) bool { return !strings.HasPrefix(relative(module, file), "./src/test/") })
+	// The tests of other modules often need a packaged jar, and would fail whatever the edit was.
+	if modules := dependents(top, artifact(module)); r.Status == Passed && shared && len(modules) > 0 {
+		r = v.run(files, top, nil, mvn, "-q", "-B", "compile", "-pl", strings.Join(relatives(top, modules), ","), "-am")
+		if r.Status == Passed {
+			r.What = "mvn test-compile, then compile for " + schema.Count(len(modules), "dependent module")
+		}
+	}
+	return []Result{r}
+}
+
+// artifact is a Maven module's own artifactId element.
+func artifact(module string) []byte {
+	pom, _ := os.ReadFile(filepath.Join(module, "pom.xml"))
+	pom = regexp.MustCompile(`(?s)<parent>.*?</parent>`).ReplaceAll(pom, nil)
+	return regexp.MustCompile(`<artifactId>[^<]+</artifactId>`).Find(pom)
+}
+
+// dependents lists the modules under dir that depend directly on an artifact. Maven's own -amd would leave out what else they need.
+func dependents(dir string, artifact []byte) (modules []string) {
+	pom, _ := os.ReadFile(filepath.Join(dir, "pom.xml"))
+	// What is commented out, or only in a profile, is not in the reactor.
+	pom = regexp.MustCompile(`(?s)<!--.*?-->|<profiles>.*?</profiles>|<dependencyManagement>.*?</dependencyManagement>`).ReplaceAll(pom, nil)
+	needs := func(dependency []byte) bool { return artifact != nil && bytes.Contains(dependency, artifact) }
+	if slices.ContainsFunc(regexp.MustCompile(`(?s)<dependency>.*?</dependency>`).FindAll(pom, -1), needs) {
+		modules = append(modules, dir)
+	}
+	for _, m := range regexp.MustCompile(`<module>([^<]+)</module>`).FindAllSubmatch(pom, -1) {
+		if child := filepath.Join(dir, string(m[1])); strings.HasPrefix(child, dir+"/") {
+			modules = append(modules, dependents(child, artifact)...)
+		}
+	}
+	return modules
 }
 
 // javac compiles the touched files with the rest of their packages, and finds other classes by the package statements.

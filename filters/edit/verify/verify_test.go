@@ -82,3 +82,17 @@ func TestAMissingToolIsSkipped(t *testing.T) {
 		t.Errorf("%s", results)
 	}
 }
+
+func TestMavenDependents(t *testing.T) {
+	root := t.TempDir()
+	const parent, needsCore = "<parent><artifactId>top</artifactId></parent>", "<dependency><artifactId>core</artifactId></dependency>"
+	treetest.Tree{
+		"pom.xml": "<module>core</module><module>apps</module><module>docs</module><!-- <module>old</module> -->" +
+			"<dependencyManagement>" + needsCore + "</dependencyManagement>",
+		"core/pom.xml": parent + "<artifactId>core</artifactId>", "docs/pom.xml": parent, "old/pom.xml": needsCore,
+		"apps/pom.xml": "<module>web</module>", "apps/web/pom.xml": needsCore,
+	}.Write(t, root)
+	if got := relatives(root, dependents(root, artifact(filepath.Join(root, "core")))); len(got) != 1 || got[0] != "./apps/web" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -138,7 +138,7 @@ func javaRules() []rule {
 		{tool: "maven", role: consequence, gate: []string{"^[ERROR] Failed to execute goal"}, head: `^\[ERROR\] (?P<msg>.+)`,
 			more: `^\[ERROR\] `, stop: `^\[ERROR\] (-> \[Help|To see the full|Re-run Maven|.*\.java:\[)`},
 		{tool: "maven", role: chatter, gate: []string{"^[ERROR]", "^[WARNING] COMPILATION", "BUILD FAILURE"},
-			head: `^\[\w+\] *($|COMPILATION |BUILD FAILURE|Tests run: |(Failures|Errors): *$|-> \[Help|To see the full|Re-run Maven|For more information about the errors|\[Help \d|After correcting the)`},
+			head: `^\[\w+\] *($|COMPILATION |BUILD FAILURE|Tests run: |(Failures|Errors): *$|-> \[Help|To see the full|Re-run Maven|For more information about the errors|\[Help \d|After correcting the|mvn <\w+> -rf )`},
 		{tool: "gradle", role: chatter, gate: []string{"^> Task ", "^FAILURE: Build ", "^BUILD FAILED"}},
 		{tool: "gradle", role: failedTest, gate: []string{" FAILED"}, head: `^(?P<msg>\S.* > .+) FAILED$`, cause: `^\s+(\S.*)`},
 		{tool: "gradle", role: summary, gate: []string{" completed, "}, head: `^\d+ tests? completed, `},

@@ -1,11 +1,13 @@
 package input
 
 import (
+	"io"
 	"os"
 	"strings"
 
 	"greppy/index/diff"
 	"greppy/schema"
+	"greppy/schema/limits"
 )
 
 // SourceOf returns a Scanner.Skip for the source that follows a "file:start-end" line in
@@ -13,7 +15,12 @@ import (
 // a list of such headers, or folded source, loses nothing. Decode turns the file's bytes
 // into the text that was printed.
 func SourceOf(path string, loc Location, decode func([]byte) []byte) func(line string) bool {
-	raw, _ := os.ReadFile(path)
+	// Source from further into a huge file is not recognised, and is reported as bad lines.
+	var raw []byte
+	if f, err := os.Open(path); err == nil {
+		raw, _ = io.ReadAll(io.LimitReader(f, limits.HandleFileBytes))
+		_ = f.Close()
+	}
 	source, number := map[string]bool{}, 0
 	for line := range strings.Lines(strings.TrimPrefix(string(decode(raw)), diff.BOM)) {
 		if number++; loc.Line <= number && number <= loc.EndLine {
