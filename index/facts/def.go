@@ -65,6 +65,7 @@ const (
 	Async                      // its result must be awaited
 	Grouped                    // shares its span with others, as in `var a, b int`
 	Outward                    // a name that a module exports without binding it for its own code
+	Platform                   // declared again for other platforms, as by Kotlin's expect and actual
 )
 
 // Def is one definition. Offsets count bytes in the text that was extracted, and

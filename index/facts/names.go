@@ -10,6 +10,10 @@ const (
 	Partial = "partial"
 	// Companion is the Twin of a singleton object, which may share its name with a type.
 	Companion = "object"
+	// Anything is the builtin type of a parameter that takes any value.
+	Anything = "any value"
+	// Pointer ends the part of a C++ function's Twin that stands for a pointer.
+	Pointer = "Ptr"
 )
 
 // SetLanguage is for a file whose content, and not its name, tells its language.

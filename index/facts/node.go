@@ -13,11 +13,15 @@ type Op uint8
 const (
 	OpUnknown Op = iota
 
+	// The B of a name or a member may say what follows it: a list as long as its type
+	// arguments, or an OpParam with the name of the member that is taken from it.
 	OpName    // Name, looked up from the scope A (an OpDef, or none for the file)
 	OpMember  // A.Name
 	OpModule  // the module whose specifier is Name, seen from the scope A
 	OpBuiltin // a value of the language's own type Name, with the type arguments B
-	OpParam   // a parameter or keyword argument Name, of type or value A
+	// A parameter's B is an OpParam with its label. Where an OpParam is itself a
+	// parameter's type, A is a function that is run with the receiver B.
+	OpParam // a parameter or keyword argument Name, of type or value A
 
 	OpDef      // the definition N of this file
 	OpSelf     // a value of the type that the definition N declares or extends
@@ -68,6 +72,8 @@ const (
 	Rest
 
 	Optional = Data
+	// Trailing marks the argument of a call that stands after its brackets.
+	Trailing = Rest
 	// Indexed marks the member that a type names, as in T["name"].
 	Indexed = Rest
 )

@@ -41,8 +41,9 @@ func Of(file string, text []byte) *Language {
 
 // The failures of Extract that lie in the file.
 var (
-	ErrTooDeep = syntax.ErrTooDeep
-	ErrLoneCR  = errors.New("lines end in a lone CR")
+	ErrTooDeep  = syntax.ErrTooDeep
+	ErrTooLarge = syntax.ErrTooLarge
+	ErrLoneCR   = errors.New("lines end in a lone CR")
 )
 
 // EndsLinesInCR reports whether most lines end in a CR without an LF. To grep, git

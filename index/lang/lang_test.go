@@ -118,6 +118,7 @@ func TestUnreadableFilesSayWhy(t *testing.T) {
 		{"a.py", "def f():\r  pass\r", lang.ErrLoneCR},
 		{"a.py", "x = '\r'\ny = 1\r\n", nil},
 		{"a.py", "", nil},
+		{"a.py", strings.Repeat("f(1)\n", limits.SyntaxTokens/4+1), lang.ErrTooLarge},
 		{"a.js", "x = " + nested(limits.SyntaxDepth), lang.ErrTooDeep},
 		{"a.c", "int x = " + nested(limits.SyntaxDepth) + ";", lang.ErrTooDeep},
 		{"a.go", "package a\nvar x = " + nested(200_000), lang.ErrTooDeep},

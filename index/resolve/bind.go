@@ -42,7 +42,8 @@ func (b *binder) bindNode(file facts.FileID, id facts.NodeID) found {
 		if owner == nil && b.rules(file).embedding {
 			other.maybe, other.hits = other.hits, nil
 		}
-		other.open = owner == nil
+		fallback := b.file(file).Node(n.B)
+		other.open = owner == nil || fallback.Op == facts.OpMember && fallback.A == 0
 		return other
 	case facts.OpStatic:
 		if class := b.eval(file, n.A); class.known() {
@@ -52,6 +53,8 @@ func (b *binder) bindNode(file facts.FileID, id facts.NodeID) found {
 			if class.is(instance) {
 				return found{hits: []hit{{sym: class.sym}}}
 			}
+		} else if b.rules(file).shared() != nil {
+			return unknown
 		}
 		return outside
 	}
@@ -64,6 +67,9 @@ func (b *binder) bindCall(file facts.FileID, callee facts.NodeID, args arguments
 		if own := b.viaTrait(r, callee, args); own != nil {
 			return found{hits: own}
 		}
+	}
+	if shared := r.shared(); shared != nil {
+		return shared.called(b, f, args)
 	}
 	if len(f.hits) == 0 || !b.def(f.hits[0].sym).Kind.Callable() {
 		return f
@@ -101,8 +107,10 @@ func (b *binder) plausible(sym facts.Sym, file facts.FileID, ref *facts.Ref) boo
 		return false
 	case n.Space == facts.Methods && r.traits && !d.Is(facts.Receiver):
 		return false
-	case ref.Args == facts.AnyArgs || !d.Kind.Callable() || d.Kind == facts.Macro || d.Is(facts.Property) || r.shared() != nil && d.Is(facts.Variadic):
+	case ref.Args == facts.AnyArgs || !d.Kind.Callable() || d.Kind == facts.Macro || d.Is(facts.Property):
 		return true
+	case r.shared() != nil:
+		return r.shared().suits(b, hit{sym: sym}, file, ref)
 	}
 	params := b.declaredParams(sym)
 	if b.file(sym.File).Language == "javascript" {

@@ -43,15 +43,19 @@ func (s *signature) param(i int, keyword string) (facts.Node, bool) {
 
 func isRest(p facts.Node) bool { return p.Space == facts.Rest }
 
-// accepts reports whether the parameters take that many arguments.
-func accepts(params []facts.Node, count int) bool {
-	needed := 0
+// required counts the parameters that a call cannot leave out.
+func required(params []facts.Node) (count int) {
 	for _, p := range params {
 		if p.Space == facts.Any {
-			needed++
+			count++
 		}
 	}
-	return count >= needed && (count <= len(params) || slices.ContainsFunc(params, isRest))
+	return count
+}
+
+// accepts reports whether the parameters take that many arguments.
+func accepts(params []facts.Node, count int) bool {
+	return count >= required(params) && (count <= len(params) || slices.ContainsFunc(params, isRest))
 }
 
 func (b *binder) declaredParams(sym facts.Sym) (params []facts.Node) {
@@ -120,12 +124,47 @@ func (b *binder) constructors(v *value) (hits []hit) {
 	return hits
 }
 
+// applied lists what may run when a singleton object is called: its methods of the
+// name that the language sets, and the constructor of a case class beside it.
+func (b *binder) applied(f *value) (hits []hit) {
+	parts := []*value{f}
+	if f.is(all) {
+		parts = f.args
+	}
+	var constructors []hit
+	for _, part := range parts {
+		if !part.is(static) || !part.inner.is(instance) || b.rules(part.inner.sym.File).applies == "" {
+			return nil
+		}
+		if sym := part.inner.sym; b.def(sym).Twin == facts.Companion {
+			hits = append(hits, b.member(part.inner, query{from: sym.File, name: b.rules(sym.File).applies}).hits...)
+		} else {
+			constructors = kept(b.constructors(part.inner), func(h hit) bool { return b.def(h.sym).Is(facts.Static) })
+		}
+	}
+	if hits == nil {
+		return nil
+	}
+	return append(hits, constructors...)
+}
+
+// chosen is the signature of the overload that a call means.
+func (b *binder) chosen(hits []hit, explicit []*value, args arguments) signature {
+	if shared := b.rules(hits[0].sym.File).shared(); shared != nil {
+		return shared.signature(b, hits, explicit, args)
+	}
+	hits, _ = b.choose(hits, args)
+	return b.signatureOf(hits[0], explicit)
+}
+
 // target reduces anything callable to one signature, or to a function value.
 func (b *binder) target(f *value, args arguments) (s signature, shape *value, ok bool) {
+	if hits := b.applied(f); hits != nil {
+		return b.chosen(hits, nil, args), nil, true
+	}
 	switch {
 	case f.is(callable):
-		hits, _ := b.choose(f.hits, args)
-		return b.signatureOf(hits[0], f.args), nil, true
+		return b.chosen(f.hits, f.args, args), nil, true
 	case f.is(static):
 		v := b.instantiate(f, nil)
 		if !v.is(instance) {
@@ -133,8 +172,8 @@ func (b *binder) target(f *value, args arguments) (s signature, shape *value, ok
 		}
 		s = signature{hit: hit{sym: v.sym}, file: v.sym.File}
 		if hits := b.constructors(v); hits != nil {
-			hits, _ = b.choose(hits, args)
-			s = signature{hit: hit{sym: v.sym}, file: hits[0].sym.File, params: b.callParams(hits[0])}
+			constructor := b.chosen(hits, nil, args)
+			s.file, s.params = constructor.file, constructor.params
 		} else if b.def(v.sym).Kind == facts.Struct {
 			s.params = b.fieldParams(v.sym)
 		}
@@ -265,6 +304,9 @@ func (b *binder) call(f *value, args arguments) *value {
 // expected is the type that a call wants of argument i.
 func (b *binder) expected(f *value, args arguments, i int, wanted *value) *value {
 	if f.is(foreign) {
+		if b.rules(args.file).shared() != nil {
+			return nil
+		}
 		if made := b.derived(append(b.evalList(args.file, args.list), f.args...)); made != foreignValue {
 			return made
 		}
@@ -301,6 +343,9 @@ func (b *binder) input(r *rules, f *value, i int) *value {
 		return b.derived(f.args)
 	}
 	if f.is(static) && r.embedding {
+		return nil
+	}
+	if r.shared() != nil && !f.is(function) {
 		return nil
 	}
 	s, shape, ok := b.target(f, arguments{})

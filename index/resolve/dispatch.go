@@ -29,8 +29,8 @@ func (b *binder) structural(typ facts.Sym) bool {
 
 func (b *binder) virtual(r *rules, sym facts.Sym) bool {
 	d := b.def(sym)
-	return (d.Kind == facts.Method || d.Kind == facts.Field && r.objects || r.traits && (d.Kind == facts.Type || d.Kind == facts.Const)) &&
-		!d.Is(facts.Private) && (!d.Is(facts.Static) || !r.overloads) && !inLibrary(sym)
+	return (d.Kind == facts.Method || d.Kind == facts.Field && (r.objects || r.properties && d.Is(facts.Exported)) || r.traits && (d.Kind == facts.Type || d.Kind == facts.Const)) &&
+		!d.Is(facts.Private) && (!d.Is(facts.Static) || !r.overloads || r.typesDispatch) && !inLibrary(sym)
 }
 
 // overridable reports whether a call of sym can run another method. A Go struct's cannot.
@@ -47,7 +47,7 @@ func (b *binder) dispatches(h hit, method facts.Sym) bool {
 	seen, r := h.receiver, b.rules(method.File)
 	switch {
 	case !seen.is(instance) || b.isParam(seen) || seen.inner != nil || seen.sym == b.parent(h.sym):
-		return !h.viaType || r.traits || seen.self
+		return !h.viaType || r.traits || seen.self || r.typesDispatch && (b.isParam(seen) || b.def(seen.sym).Kind == facts.Interface)
 	case r.embedding && !b.structural(seen.sym), r.traits && b.def(seen.sym).Kind == facts.Trait:
 		return true
 	}
@@ -69,6 +69,9 @@ func (b *binder) standsIn(r *rules, method, base facts.Sym) bool {
 		trait := b.traitOf(method)
 		return trait.is(instance) && trait.sym == b.parent(base)
 	}
+	if shared := r.shared(); shared != nil {
+		return shared.overrides(b, method, base)
+	}
 	if own := b.ownerOf(method); !above.is(instance) || !own.is(instance) || own.sym == above.sym || r.embedding && b.def(method).Is(facts.Abstract) {
 		return false
 	}
@@ -77,7 +80,7 @@ func (b *binder) standsIn(r *rules, method, base facts.Sym) bool {
 
 // servesAs reports whether method's type, or one that inherits method, is a target.
 func (b *binder) servesAs(method, target facts.Sym) bool {
-	owner := b.ownerOf(method)
+	owner := b.declaration(b.ownerOf(method))
 	if !owner.is(instance) {
 		return false
 	}

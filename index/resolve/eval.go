@@ -301,6 +301,8 @@ func (b *binder) part(file facts.FileID, v *value, op facts.Op) *value {
 		return b.input(r, yield, 1)
 	}
 	switch {
+	case r.pointers && (op == facts.OpUnwrap || op == facts.OpIndex && v.is(instance)) && (v.is(instance) || len(v.args) == 0):
+		return v
 	case v.is(foreign):
 		return b.derived(v.args)
 	case op == facts.OpAwait, op == facts.OpEnter:

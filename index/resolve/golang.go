@@ -133,7 +133,7 @@ func (b *binder) packageName(dir string) string {
 	return ""
 }
 
-func (goPackages) attached(b *binder, owner *value, name string) (methods []facts.Sym) {
+func (goPackages) attached(b *binder, _ *rules, owner *value, name string) (methods []facts.Sym) {
 	typ := b.def(owner.sym)
 	if !owner.is(instance) || typ.Parent != facts.NoDef || typ.Kind == facts.Interface {
 		return nil

@@ -60,8 +60,9 @@ func (p *project) included(from facts.FileID, written string) []facts.Sym {
 func isPrototype(d *facts.Def) bool { return d.Is(facts.Abstract) && !d.Kind.IsType() }
 
 // sameSignature holds for any two namesakes in C, which has no overloads.
-func (namespaces) sameSignature(b *binder, x, y facts.Sym) bool {
-	return b.def(x).Twin == b.def(y).Twin || strings.HasSuffix(b.src.Path(x.File), ".c") || strings.HasSuffix(b.src.Path(y.File), ".c")
+func (n namespaces) sameSignature(b *binder, x, y facts.Sym) bool {
+	return b.def(x).Twin == b.def(y).Twin && (n.prototypes || b.def(x).Owner == b.def(y).Owner) ||
+		strings.HasSuffix(b.src.Path(x.File), ".c") || strings.HasSuffix(b.src.Path(y.File), ".c")
 }
 
 // distinct leaves one of a prototype and its definition, so that they do not count
@@ -90,7 +91,12 @@ func (n namespaces) counterparts(b *binder, sym facts.Sym) []facts.Sym {
 	linked := func(d *facts.Def) bool {
 		return d.Kind <= facts.Constructor && !d.Is(facts.Outward) || d.Kind == facts.Var || d.Kind == facts.Const || d.Kind == facts.Field && isPrototype(d)
 	}
-	if !n.prototypes || inLibrary(sym) || !linked(own) {
+	switch {
+	case !n.prototypes:
+		return n.platformTwins(b, sym)
+	case own.Kind.IsType():
+		return n.tagAndTypedef(b, sym)
+	case inLibrary(sym) || !linked(own):
 		return nil
 	}
 	var namesakes, prototypes, definitions []facts.Sym
@@ -115,6 +121,21 @@ func (n namespaces) counterparts(b *binder, sym facts.Sym) []facts.Sym {
 	}
 	definitions = narrowed(definitions, func(other facts.Sym) bool { return other.File == sym.File })
 	return append(b.closest(definitions, sym.File), prototypes...)
+}
+
+// tagAndTypedef pairs a struct with the `typedef struct name name` that stands apart from it.
+func (n namespaces) tagAndTypedef(b *binder, sym facts.Sym) (others []facts.Sym) {
+	own := b.def(sym)
+	restates := func(sym facts.Sym) bool {
+		f, d := b.file(sym.File), b.def(sym)
+		return d.Is(facts.Alias) && f.Node(f.Node(d.Type).A).Name == d.Name
+	}
+	b.namesakes(b.defining(own.Name), b.rules(sym.File), own.Name, func(other facts.Sym, d *facts.Def) {
+		if d.Kind.IsType() && !restates(sym) && restates(other) && b.takesIn(sym.File, other.File) && n.container(b, other) == n.container(b, sym) {
+			others = append(others, other)
+		}
+	})
+	return others
 }
 
 func (n namespaces) withCounterparts(b *binder, hits []hit) []hit {

@@ -15,7 +15,7 @@ type lookupRules interface {
 	// that are found nowhere else.
 	lends(b *binder, receiver, super *value) bool
 	// narrow chooses among several members of one name.
-	narrow(b *binder, f found) found
+	narrow(b *binder, q query, f found) found
 	// implicit finds a member that neither a type nor its supertypes declare. blind
 	// says that one of those is unknown.
 	implicit(b *binder, r *rules, receiver *value, q query, blind bool) found
@@ -36,7 +36,7 @@ func (ordinary) implemented(*binder, *value) []*value { return nil }
 
 func (ordinary) lends(_ *binder, _, super *value) bool { return fromLibrary(super) }
 
-func (ordinary) narrow(_ *binder, f found) found { return f }
+func (ordinary) narrow(_ *binder, _ query, f found) found { return f }
 
 // implicit looks in Object, which is where a library's model puts what all values have.
 func (ordinary) implicit(b *binder, r *rules, receiver *value, q query, blind bool) found {

@@ -23,7 +23,7 @@ func (luaModules) module(b *binder, from facts.Sym, specifier string) *value {
 }
 
 // attached finds the functions that are stored in a table after it is made.
-func (luaModules) attached(b *binder, owner *value, name string) (syms []facts.Sym) {
+func (luaModules) attached(b *binder, _ *rules, owner *value, name string) (syms []facts.Sym) {
 	b.namesakes(b.defining(name), &luaRules, name, func(sym facts.Sym, d *facts.Def) {
 		if d.Owner != "" {
 			if table := b.ownerOf(sym); table != nil && table.kind == owner.kind && table.key() == owner.key() && table != foreignValue {

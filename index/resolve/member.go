@@ -54,11 +54,8 @@ func (b *binder) member(receiver *value, q query) found {
 
 // preferring drops the hits that fail a test, if any pass it.
 func (b *binder) preferring(f found, test func(*facts.Def) bool) found {
-	fails := func(h hit) bool { return !test(b.def(h.sym)) }
-	if len(f.hits) > 1 && slices.ContainsFunc(f.hits, fails) {
-		if kept := slices.DeleteFunc(slices.Clone(f.hits), fails); len(kept) > 0 {
-			f.hits = kept
-		}
+	if len(f.hits) > 1 {
+		f.hits = narrowed(f.hits, func(h hit) bool { return test(b.def(h.sym)) })
 	}
 	return f
 }
@@ -87,11 +84,14 @@ func (b *binder) inParts(r *rules, receiver *value, q query) (f found) {
 }
 
 func (b *binder) inFunction(r *rules, receiver *value, q query) found {
+	if r.shared() != nil && !r.dynamic {
+		return unknown // a function's type may be extended
+	}
 	if !r.dynamic {
 		return outside
 	}
 	for _, h := range receiver.hits {
-		if f := b.follow(r.attached(b, b.instanceOf(h.sym), q.name), q.space, nil); f.ok() {
+		if f := b.follow(r.attached(b, r, b.instanceOf(h.sym), q.name), q.space, nil); f.ok() {
 			return f
 		}
 	}
@@ -113,7 +113,7 @@ func (b *binder) own(r *rules, owner *value, name string) []facts.Sym {
 		if inLibrary(owner.sym) && !r.openLibraries {
 			return syms
 		}
-		return append(syms, r.attached(b, owner, name)...)
+		return append(syms, r.attached(b, r, owner, name)...)
 	})
 }
 
@@ -161,7 +161,7 @@ func (b *binder) inType(r *rules, receiver *value, q query) found {
 		}
 	}
 	if f.ok() {
-		return r.narrow(b, b.preferring(f, func(d *facts.Def) bool { return !d.Is(facts.Inline) }))
+		return r.narrow(b, q, b.preferring(f, func(d *facts.Def) bool { return !d.Is(facts.Inline) }))
 	}
 	if f = b.missing(r, receiver, q, blind, borrowed); r.shared() != nil && f.val != nil {
 		return r.shared().absent(b, receiver, q, f)
@@ -171,7 +171,7 @@ func (b *binder) inType(r *rules, receiver *value, q query) found {
 
 // keepsLooking reports whether supertypes can add to what a type itself has.
 func (b *binder) keepsLooking(r *rules, f found, q query) bool {
-	if r.overloads && (q.space == facts.Methods || r.shared() != nil && len(f.hits) > 0 && b.def(f.hits[0].sym).Kind == facts.Method) {
+	if r.overloads && (q.space == facts.Methods || r.shared() != nil && len(f.hits) > 0 && b.def(f.hits[0].sym).Kind <= facts.Method) {
 		return true
 	}
 	return len(f.hits) > 0 && !slices.ContainsFunc(f.hits, func(h hit) bool { return !b.def(h.sym).Is(facts.Inline) })

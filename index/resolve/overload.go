@@ -24,6 +24,9 @@ func (b *binder) choose(hits []hit, args arguments) (chosen []hit, sure bool) {
 		return hits, true
 	}
 	nodes, r := b.argumentNodes(args), b.rules(hits[0].sym.File)
+	if shared := r.shared(); shared != nil {
+		return shared.choose(b, hits, args)
+	}
 	fitting := slices.DeleteFunc(slices.Clone(hits), func(h hit) bool {
 		return !inLibrary(h.sym) && !accepts(b.callParams(h), len(nodes))
 	})

@@ -39,6 +39,14 @@ type rules struct {
 	// looseGlobals makes a name that is declared nowhere in reach a guess, because
 	// the language has ways to supply it that the graph cannot see.
 	looseGlobals bool
+	// properties lets a field override or implement another.
+	properties bool
+	// typesDispatch lets a static member implement an interface's.
+	typesDispatch bool
+	// pointers gives a pointer or an array the type of what it points at.
+	pointers bool
+	// applies names the method that runs when a singleton object is called.
+	applies string
 	// protocol names the members that stand behind syntax, such as a loop's.
 	protocol map[facts.Op][]string
 }
@@ -55,7 +63,7 @@ type moduleRules interface {
 	// Wildcard imports come after it, unless it consults them itself.
 	global(b *binder, q query) found
 	// attached lists the members of a type that are declared outside it.
-	attached(b *binder, owner *value, name string) []facts.Sym
+	attached(b *binder, r *rules, owner *value, name string) []facts.Sym
 	// reachable reports whether code in a file is allowed to name a definition.
 	reachable(b *binder, sym facts.Sym, from facts.FileID) bool
 }
@@ -69,6 +77,15 @@ type sharedScopes interface {
 	parts(b *binder, typ facts.Sym) []facts.Sym
 	// absent revises the finding that a member belongs to a library.
 	absent(b *binder, receiver *value, q query, f found) found
+	// called revises what a name means, given that it is called with these arguments.
+	called(b *binder, f found, args arguments) found
+	// choose and signature take the place of the binder's choose and signatureOf.
+	choose(b *binder, hits []hit, args arguments) (chosen []hit, sure bool)
+	signature(b *binder, hits []hit, explicit []*value, args arguments) signature
+	// overrides reports whether a member stands in for its namesake base.
+	overrides(b *binder, member, base facts.Sym) bool
+	// suits reports whether a reference has the arguments that a definition takes.
+	suits(b *binder, h hit, file facts.FileID, ref *facts.Ref) bool
 	// settle revises what a reference was bound to.
 	settle(b *binder, file facts.FileID, ref *facts.Ref, f found) found
 }
@@ -83,6 +100,8 @@ type query struct {
 	from  facts.FileID
 	name  string
 	space facts.Space
+	// generics counts the type arguments that are written after the name.
+	generics int
 	// seen holds the modules whose wildcards this search has already followed.
 	seen map[typeKey]bool
 }
@@ -97,7 +116,7 @@ func (plain) inModule(b *binder, m *value, q query) found { return b.inScope(m.s
 
 func (plain) global(*binder, query) found { return found{} }
 
-func (plain) attached(*binder, *value, string) []facts.Sym { return nil }
+func (plain) attached(*binder, *rules, *value, string) []facts.Sym { return nil }
 
 func (plain) reachable(b *binder, sym facts.Sym, from facts.FileID) bool {
 	return sym.File == from || !b.def(sym).Is(facts.Private)

@@ -301,7 +301,7 @@ func (b *binder) atCrateRoot(q query) found {
 	return found{}
 }
 
-func (rustCrates) attached(b *binder, owner *value, name string) (members []facts.Sym) {
+func (rustCrates) attached(b *binder, _ *rules, owner *value, name string) (members []facts.Sym) {
 	if b.isParam(owner) || name == "" || name[0] == '$' {
 		return nil
 	}

@@ -102,8 +102,8 @@ func (b *binder) fromWildcard(source *value, q query) (f found) {
 func lexical(d *facts.Def) bool { return !d.Is(facts.Outward) }
 
 // name looks a bare name up, from a scope outward.
-func (b *binder) name(scope facts.Sym, name string, space facts.Space) found {
-	r, q := b.rules(scope.File), query{from: scope.File, name: name, space: space}
+func (b *binder) name(scope facts.Sym, q query) found {
+	r, name, space := b.rules(scope.File), q.name, q.space
 	if shared := r.shared(); shared != nil && name != "" {
 		return shared.name(b, scope, q)
 	}
@@ -166,14 +166,18 @@ func (b *binder) lookup(file facts.FileID, id facts.NodeID, space facts.Space) f
 	case facts.OpDef:
 		return found{hits: []hit{{sym: facts.Sym{File: file, Def: facts.DefID(n.N)}}}}
 	case facts.OpName:
-		return remember(b, &b.lookups, nodeKey{file, id, space}, func() found { return b.name(b.scopeOf(file, n.A), n.Name, space) })
+		return remember(b, &b.lookups, nodeKey{file, id, space}, func() found { return b.name(b.scopeOf(file, n.A), b.queryOf(file, n, space)) })
 	case facts.OpMember:
 		return remember(b, &b.lookups, nodeKey{file, id, space}, func() found {
-			return b.member(b.eval(file, n.A), query{from: file, name: n.Name, space: space})
+			return b.member(b.eval(file, n.A), b.queryOf(file, n, space))
 		})
 	}
 	v := b.eval(file, id)
 	return found{val: v, open: v == nil}
+}
+
+func (b *binder) queryOf(file facts.FileID, n facts.Node, space facts.Space) query {
+	return query{from: file, name: n.Name, space: space, generics: len(b.argumentNodes(arguments{file, n.B}))}
 }
 
 func (b *binder) scopeOf(file facts.FileID, node facts.NodeID) facts.Sym {

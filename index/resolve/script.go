@@ -207,7 +207,7 @@ func (scriptModules) global(b *binder, q query) found {
 	return f
 }
 
-func (scriptModules) attached(b *binder, owner *value, name string) (members []facts.Sym) {
+func (scriptModules) attached(b *binder, _ *rules, owner *value, name string) (members []facts.Sym) {
 	typ := b.def(owner.sym)
 	if !owner.is(instance) || typ.Name == "" {
 		return nil

@@ -60,7 +60,7 @@ func (rustCrates) lends(b *binder, receiver, super *value) bool {
 	return b.isParam(receiver) && fromLibrary(super)
 }
 
-func (rustCrates) narrow(b *binder, f found) found {
+func (rustCrates) narrow(b *binder, _ query, f found) found {
 	if len(f.hits) < 2 {
 		return f
 	}
@@ -157,7 +157,7 @@ func (b *binder) findTraitMembers(r *rules, q query) (hits []hit) {
 			named = true
 			break
 		}
-		if named || len(b.name(facts.Sym{File: q.from, Def: facts.NoDef}, name, facts.Types).hits) > 0 {
+		if named || len(b.name(facts.Sym{File: q.from, Def: facts.NoDef}, query{from: q.from, name: name, space: facts.Types}).hits) > 0 {
 			hits = append(hits, hit{sym: sym})
 		}
 	})

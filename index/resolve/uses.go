@@ -89,7 +89,7 @@ func (r *Resolver) Uses(sym facts.Sym) []Use {
 	d := b.def(sym)
 	judge := func(s *site) (Certainty, bool) { return b.judge(sym, s) }
 	uses := r.collect(b, sym, judge)
-	if d.Kind == facts.Constructor {
+	if d.Kind == facts.Constructor || d.Kind == facts.Method && d.Name == b.rules(sym.File).applies {
 		uses = append(uses, r.constructions(b, sym)...)
 	}
 	return ordered(uses)
@@ -183,17 +183,25 @@ func (r *Resolver) constructions(b *binder, constructor facts.Sym) (uses []Use) 
 		class = owner.sym
 	}
 	judge := func(s *site) (Certainty, bool) {
-		if s.ref.Relation != facts.AsCall || len(s.hits) == 0 {
+		if s.ref.Relation != facts.AsCall {
 			return 0, false
 		}
+		if len(s.hits) == 0 { // of a class that is not spelled, and not known
+			shared := b.rules(s.file).shared()
+			return Guess, s.ref.Name == facts.Unspelled && s.open && shared != nil && b.rules(s.file).overloads &&
+				b.def(constructor).Kind == facts.Constructor && shared.suits(b, hit{sym: constructor}, s.file, &s.ref)
+		}
 		hits, sure := b.constructed(s)
+		if s.ambiguous && b.rules(s.file).shared() != nil {
+			return Guess, slices.ContainsFunc(hits, func(h hit) bool { return h.sym == constructor })
+		}
 		if sure || !b.rules(s.file).overloads {
 			return Exact, slices.ContainsFunc(hits, func(h hit) bool { return h.sym == constructor })
 		}
 		return Guess, slices.ContainsFunc(hits, func(h hit) bool { return h.sym == constructor })
 	}
 	classes := []facts.Sym{class}
-	if !b.rules(class.File).overloads {
+	if !b.rules(class.File).overloads || b.def(constructor).Kind == facts.Method {
 		classes = append(classes, b.subtypes(class)...)
 	}
 	for _, class := range classes {
@@ -209,7 +217,16 @@ func (r *Resolver) constructions(b *binder, constructor facts.Sym) (uses []Use) 
 
 // constructed is the constructors that a call of a class may run.
 func (b *binder) constructed(s *site) (hits []hit, sure bool) {
-	if hits = b.constructors(b.instantiate(b.valueOf(found{hits: s.hits}), nil)); hits == nil {
+	class := b.valueOf(found{hits: s.hits})
+	if hits = b.applied(class); hits == nil {
+		hits = b.constructors(b.instantiate(class, nil))
+	}
+	if class.is(union) && b.rules(s.file).shared() != nil { // copies, of which one is meant
+		for _, part := range class.args {
+			hits = append(hits, b.constructors(b.instantiate(part, nil))...)
+		}
+	}
+	if hits == nil {
 		return nil, false
 	}
 	f := found{hits: hits, ambiguous: len(hits) > 1}

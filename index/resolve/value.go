@@ -153,6 +153,8 @@ type hit struct {
 	// as the type that declares the member.
 	receiver, owner *value
 	viaType         bool // asked of the type, not of a value
+	// level counts the scopes that had a namesake before this one was found.
+	level uint8
 }
 
 // found is the outcome of a lookup. With no hits and nothing open, the name belongs

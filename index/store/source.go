@@ -83,6 +83,8 @@ func (r *reader) examine(tree *walk.Tree, i int, was record) (record, *facts.Enc
 	switch {
 	case errors.Is(failure, lang.ErrTooDeep):
 		now.skip = TooDeep
+	case errors.Is(failure, lang.ErrTooLarge):
+		now.skip = TooLarge
 	case errors.Is(failure, lang.ErrLoneCR):
 		now.skip = LoneCR
 	case failure != nil:

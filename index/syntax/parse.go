@@ -58,8 +58,9 @@ type Tree struct {
 
 // The reasons for a tree to have no root.
 var (
-	ErrTooDeep = errors.New("nested too deep")
-	ErrGaveUp  = errors.New("the parser gave up")
+	ErrTooDeep  = errors.New("nested too deep")
+	ErrTooLarge = errors.New("too large to parse")
+	ErrGaveUp   = errors.New("the parser gave up")
 )
 
 // Err says why the root is absent, if it is.
@@ -72,6 +73,10 @@ func (t *Tree) Err() error { return t.err }
 func (g *Grammar) Parse(text, input []byte, offset int32) *Tree {
 	g.once.Do(g.load)
 	t := &Tree{grammar: g, text: unsafe.String(unsafe.SliceData(text), len(text))}
+	if tooLarge(input) {
+		t.nodes, t.err = make([]flat, 1), ErrTooLarge
+		return t
+	}
 	parsed := C.flat_parse(g.language, (*C.char)(unsafe.Pointer(unsafe.SliceData(input))), C.uint32_t(len(input)),
 		C.uint64_t(parseTimeout.Microseconds()))
 	defer C.free(unsafe.Pointer(parsed.nodes))

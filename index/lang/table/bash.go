@@ -17,6 +17,14 @@ var Bash = &Dialect{grammar: syntax.Bash, comment: "#", table: func() forms {
 			w.inside(id, false, func() { w.except(n, n.Field("name")) })
 		}),
 		"command": do(bashCommand),
+		"declaration_command unset_command": do(func(w *walker, n node) {
+			if flags := n.Child("word").Text(); strings.HasPrefix(flags, "-") && strings.ContainsAny(flags, "fF") {
+				for _, function := range all(n, "variable_name") {
+					w.Use(function, w.Lookup(function.Text(), facts.Any), extract.AsValue)
+				}
+			}
+			w.children(n)
+		}),
 	}
 }}
 
@@ -30,6 +38,10 @@ func bashCommand(w *walker, n node) {
 		case command.Text() == "source" || command.Text() == ".":
 			// What comes before the file's name is mostly a variable.
 			w.include(c.Text()[strings.LastIndexByte(c.Text(), '/')+1:], c)
+		case command.Text() == "load" && c.Is("word"): // as Bats has it
+			w.include(strings.TrimSuffix(c.Text()[strings.LastIndexByte(c.Text(), '/')+1:], ".bash")+".bash", c)
+		case command.Text() == "trap" && c.Is("word") && c == n.Field("argument"):
+			w.Use(c, w.Lookup(c.Text(), facts.Any), extract.AsValue)
 		case c.Is("word") && inWord(c.Text()[0]):
 			// An argument may name a function for another to run, as with trap.
 			w.Use(c, 0, extract.AsValue)

@@ -11,8 +11,8 @@ import (
 // C, CPP and Header share a table. A header may be in either language.
 var (
 	C      = &Dialect{comment: "//", table: cForms, parse: cParser(func([]byte) *syntax.Grammar { return syntax.CLang })}
-	CPP    = &Dialect{comment: "//", table: cForms, parse: cParser(func([]byte) *syntax.Grammar { return syntax.CPP })}
-	Header = &Dialect{comment: "//", table: cForms, parse: cParser(headerGrammar)}
+	CPP    = &Dialect{comment: "//", overloads: true, table: cForms, parse: cParser(func([]byte) *syntax.Grammar { return syntax.CPP })}
+	Header = &Dialect{comment: "//", overloads: true, table: cForms, parse: cParser(headerGrammar)}
 )
 
 func cForms() forms {
@@ -51,7 +51,7 @@ func cForms() forms {
 		"concept_definition": alias("name", "name"),
 		"template_declaration": do(func(w *walker, n node) {
 			defer w.Release(w.Mark())
-			w.typeParams(n.Field("parameters"))
+			w.hideTypeParams(n.Field("parameters"))
 			w.except(n, n.Field("parameters"))
 		}),
 		"friend_declaration": do(func(w *walker, n node) {
@@ -102,9 +102,12 @@ func cMacro(w *walker, n node) {
 func cField(w *walker, n node) term {
 	owner := w.value(n.Field("argument"))
 	if n.Has("->") {
-		owner = w.First(w.Of(facts.OpUnwrap, owner), owner)
+		owner = w.cTarget(owner)
 	}
 	field := n.Field("field")
+	if field.Is("qualified_identifier") { // x.Base::f, which is not dispatched
+		return w.cQualified(field, 0, false)
+	}
 	if !field.Is("field_identifier") {
 		w.types(at(field, "arguments ^/arguments"))
 		field = at(field, "name ^/name")
@@ -112,16 +115,24 @@ func cField(w *walker, n node) term {
 	return w.member(owner, field)
 }
 
+// cTarget is what a pointer points at. It has the pointer's own value, unless that is a C++ class that acts as one.
+func (w *walker) cTarget(pointer facts.NodeID) facts.NodeID {
+	if w.overloads {
+		return w.Of(facts.OpUnwrap, pointer)
+	}
+	return pointer
+}
+
 func cPointer(w *walker, n node) term {
 	value := w.value(n.Last())
 	if n.Has("*") {
-		value = w.First(w.Of(facts.OpUnwrap, value), value)
+		value = w.cTarget(value)
 	}
 	return term{value: value}
 }
 
 // cSubscript relies on pointers and arrays having their element's type. In C++ the
-// operator may be a class's own, so there only containers are seen through.
+// operator may be a class's own, which the resolver decides.
 func cSubscript(w *walker, n node) term {
 	if n.Field("indices").Ok() {
 		return index("argument")(w, n)
@@ -162,6 +173,9 @@ func cCall(w *walker, n node) term {
 }
 
 func cLiteral(w *walker, n node) term {
+	if list := n.Field("value"); n.Field("type").Is("type_identifier", "qualified_identifier", "template_type") && !list.Has("initializer_pair") {
+		return term{value: w.cConstruct(n.Field("type"), all(list))}
+	}
 	typ := w.typ(n.Field("type"))
 	w.initial(typ, n.Field("value"))
 	return term{value: typ}

@@ -6,7 +6,6 @@ import (
 
 	"greppy/index/facts"
 	"greppy/index/lang/extract"
-	"greppy/index/syntax"
 )
 
 // A declarator is what C writes around a name.
@@ -63,7 +62,7 @@ func cParam(w *walker, n node) param {
 	}
 	p := param{name: readDeclarator(d).name, typ: typ, space: optionalIf(n.Has("=")), spelled: strings.ReplaceAll(spelled.Text(), " ", "")}
 	if strings.ContainsAny(d.Text(), "*[") {
-		p.spelled += "Ptr"
+		p.spelled += facts.Pointer
 	} else if strings.HasPrefix(d.Text(), "&&") {
 		p.spelled += "Moved"
 	}
@@ -122,7 +121,7 @@ func cDeclaration(w *walker, n node) {
 			w.cFunction(n, d, typeOf)
 		case d.function.Ok() && !n.Has("storage_class_specifier"): // `T x(y);` reads as a prototype
 			w.words(d.function.Field("parameters").Start(), d.function.End())
-			w.Bind(d.name.Text(), w.cConstruct(typ, len(all(d.function.Field("parameters")))))
+			w.Bind(d.name.Text(), w.cConstruct(typ, make([]node, len(all(d.function.Field("parameters"))))))
 		case d.function.Ok():
 			w.record(term{value: w.Lookup(d.name.Text(), facts.Any), name: d.name}, extract.AsImport)
 		case n.Is("function_definition"): // a macro has misled the parser
@@ -134,9 +133,9 @@ func cDeclaration(w *walker, n node) {
 	}
 }
 
-func (w *walker) cConstruct(typ node, count int) facts.NodeID {
+func (w *walker) cConstruct(typ node, args []node) facts.NodeID {
 	t := w.termIn(facts.Types, typ)
-	w.invoke(t, make([]node, count))
+	w.invoke(t, args)
 	return w.Instance(t.value, t.args...)
 }
 
@@ -162,11 +161,13 @@ func (w *walker) cVariable(n, c node, d declarator, typeOf func() facts.NodeID) 
 	}
 	typ, owner := n.Field("type"), w.cOwner(d.scopes)
 	constant := !d.indirect && slices.ContainsFunc(all(n, "type_qualifier"), func(q node) bool { return strings.HasPrefix(q.Text(), "const") })
+	constructs := n.Is("declaration") && n.Child("storage_class_specifier").Text() != "extern"
 	id := w.variable(d.name, cWhole(n), constant && !w.inType(), func() facts.NodeID {
 		w.cSuffixes(c)
-		if w.local && !d.indirect && (d.value.Is("argument_list") || !d.value.Ok() && typ.Is("type_identifier") && w.grammar == syntax.CPP) && typ.Next() == c {
-			w.children(d.value)
-			return w.cConstruct(typ, len(all(d.value)))
+		braced := d.value.Is("initializer_list") && !c.Has("=") && !d.value.Has("initializer_pair")
+		plain := !d.value.Ok() && typ.Is("type_identifier", "qualified_identifier", "template_type") && w.overloads
+		if constructs && !d.indirect && (d.value.Is("argument_list") || braced || plain) && typ.Next() == c && !typ.Is("placeholder_type_specifier") {
+			return w.cConstruct(typ, all(d.value))
 		}
 		declared := typeOf()
 		if given := w.initial(declared, d.value.Or(at(n, "default_value value"))); typ.Is("placeholder_type_specifier") {
@@ -316,6 +317,8 @@ func cRecord(w *walker, n node) term {
 	}
 	if written := n.Field("name"); written.Is("qualified_identifier") {
 		d.Owner = strings.TrimSuffix(string(w.Text[written.Start():name.Start()]), "::")
+		owner := w.Instance(w.cOwner(readDeclarator(written).scopes))
+		w.Defs[id].Type = owner
 	}
 	w.inside(id, false, func() {
 		var supers []facts.NodeID

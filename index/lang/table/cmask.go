@@ -30,6 +30,8 @@ var (
 		lazily(`\b((?:[A-Z][A-Z0-9]*_)+(?:CONSTEXPR\d*|CONSTEVAL|INLINE|API|EXPORT|EXTERN|NODISCARD|NORETURN|NOEXCEPT|DEPRECATED|MAYBE_UNUSED|ATTRIBUTE_[A-Z_]+)_?\b(?:\([^()\n]*\))?|UNUSED )`),
 		// Alone on a line, outside any list.
 		lazily(`(?m)^(` + macroName + `)[ \t]*\r?$|[;{}/]\s*\n((?:[ \t]*` + macroName + `[ \t]*\r?\n)+)`),
+		// As all the members of a struct or a union.
+		lazily(`(?:struct|union) +\w* *\{\s*(` + macroUse + `)\s*\}`),
 		// A calling convention in a pointer to a function.
 		lazily(`\((` + macroName + `) ?\*\w+\)\s*\(`),
 		// Before a type and a name.

@@ -38,7 +38,11 @@ func (w *walker) declare(kind facts.Kind, name, whole, body node) facts.DefID {
 	}
 	w.modifiers(&d)
 	extract.CommentAbove(w.Text, &d, w.dialect.comment)
-	return w.Add(d)
+	id := w.Add(d)
+	if d.Is(facts.Platform) && !d.Is(facts.Hidden) { // which is how its twins find it
+		w.Refer(d.Name, d.NameAt, w.DefNode(id), extract.AsImport)
+	}
+	return id
 }
 
 func marksTest(annotation string) bool {
@@ -63,7 +67,15 @@ func (w *walker) modifiers(d *facts.Def) {
 			}
 		case "partial":
 			d.Twin = facts.Partial
+		case "expect", "actual":
+			d.Flags |= facts.Platform
 		}
+	}
+	if w.inType() {
+		d.Flags |= w.Defs[w.Current].Flags & facts.Platform
+	}
+	if d.Is(facts.Platform) && d.Kind.IsType() {
+		d.Twin = facts.Partial
 	}
 	if exported {
 		d.Flags |= facts.Exported
@@ -115,7 +127,8 @@ func (w *walker) inType() bool {
 // inside walks with a definition current.
 func (w *walker) inside(id facts.DefID, local bool, walk func()) {
 	frame, self, wasLocal, static, space := w.Enter(id), w.self, w.local, w.static, w.space
-	w.local, w.static, w.space = local, false, facts.Any
+	result, mark := w.result, w.frame
+	w.local, w.static, w.space, w.frame = local, false, facts.Any, w.Mark()
 	if w.inType() {
 		w.self = w.Self(id)
 	}
@@ -123,21 +136,59 @@ func (w *walker) inside(id facts.DefID, local bool, walk func()) {
 	walk()
 	w.Leave(frame)
 	w.self, w.local, w.static, w.space = self, wasLocal, static, space
+	w.result, w.frame = result, mark
 }
 
-// typeParams hides the names of generic parameters, whose values stay unknown.
+// typeParams declares the generic parameters of the current definition.
 func (w *walker) typeParams(list node) {
+	params := all(list)
+	first := len(w.Defs)
+	for _, p := range params {
+		if id := typeParamName(p); id.Ok() {
+			w.Bind(typeParamKey(id.Text()), w.DefNode(w.TypeParam(id.Text(), id.Start())))
+		}
+	}
+	last := first - 1
+	for _, p := range params {
+		id := typeParamName(p)
+		if id.Ok() {
+			last++
+		}
+		switch bound := at(p, "user_type upper_bound/type"); {
+		case p.Is("upper_bound") && last >= first:
+			bound = p.Field("type")
+			fallthrough
+		case bound.Ok() && last >= first:
+			typ := w.typ(bound)
+			w.Defs[last].Type = typ
+		default:
+			w.except(p, id)
+		}
+	}
+}
+
+// hideTypeParams hides the names of generic parameters that belong to no one definition.
+func (w *walker) hideTypeParams(list node) {
 	for p := range list.Children() {
-		id := p
-		if p.First().Ok() {
-			id = at(p, "name type_identifier identifier declarator")
-		}
-		if id.Is("type_identifier", "identifier") && !p.Is("upper_bound", "lower_bound", "context_bound") {
-			w.Bind(id.Text(), 0)
-			w.Bind(typeParamKey(id.Text()), 0)
-		}
+		id := typeParamName(p)
+		w.Bind(id.Text(), 0)
+		w.Bind(typeParamKey(id.Text()), 0)
 		w.except(p, id)
 	}
+}
+
+func typeParamName(p node) node {
+	id := p
+	if p.First().Ok() {
+		id = at(p, "name type_identifier identifier declarator")
+		if p.Is("type_parameter") && p.Has("type_identifier") { // in Swift the field called name is the bound
+			id = p.Child("type_identifier")
+		}
+	}
+	if !id.Is("type_identifier", "identifier") || p.Is("upper_bound", "lower_bound", "context_bound") {
+		return node{}
+	}
+	return id
 }
 
 // A shape says where the parts of a type's or a function's declaration are.
@@ -184,6 +235,13 @@ type param struct {
 	space     facts.Space
 	// spelled tells overloads apart, where the type's text does not.
 	spelled string
+	// label is what a call must write before the argument, if labelled says that it must.
+	label    string
+	labelled bool
+	// receiver is the value that a function which is passed here is run with, if lends says that there is one.
+	receiver facts.NodeID
+	lends    bool
+	initial  node
 }
 
 func (s shape) function(w *walker, n node) term {
@@ -228,7 +286,8 @@ func (w *walker) signature(id facts.DefID, list []node, read func(*walker, node)
 			continue
 		}
 		typ := w.typ(p.typ)
-		params = append(params, w.Param(p.name.Text(), typ, p.space))
+		w.valueAs(p.initial, typ)
+		params = append(params, w.paramNode(p, typ))
 		if p.spelled == "" {
 			p.spelled = strings.Join(strings.Fields(p.typ.Text()), "")
 		}
@@ -242,8 +301,22 @@ func (w *walker) signature(id facts.DefID, list []node, read func(*walker, node)
 	}
 	if id != facts.NoDef {
 		d := &w.Defs[id]
+		w.result = result
 		d.Params, d.Type, d.Twin = w.List(params...), result, strings.Join(spelled, ",")
 	}
+}
+
+func (w *walker) paramNode(p param, typ facts.NodeID) facts.NodeID {
+	var label facts.NodeID
+	if p.labelled {
+		label = w.Param(p.label, 0, facts.Any)
+	}
+	if p.lends {
+		typ = w.Named(facts.OpParam, facts.Any, "", typ, p.receiver)
+	} else if w.overloads && isAnything(p.typ.Text()) {
+		typ = w.Builtin(facts.Anything)
+	}
+	return w.Named(facts.OpParam, p.space, p.name.Text(), typ, label)
 }
 
 func optionalIf(optional bool) facts.Space {
@@ -251,20 +324,6 @@ func optionalIf(optional bool) facts.Space {
 		return facts.Optional
 	}
 	return facts.Any
-}
-
-// lambda is an unnamed function.
-func (s shape) lambda(w *walker, n node) term {
-	w.inside(w.Current, true, func() {
-		list := at(n, s.params)
-		params := all(list)
-		if len(params) == 0 && list.Is("identifier", "implicit_parameter") {
-			w.Bind(list.Text(), 0)
-		}
-		w.signature(facts.NoDef, params, s.param, 0)
-		w.except(n, list)
-	})
-	return term{}
 }
 
 // variable declares a local, a field or a global. walk gives its type.
@@ -293,7 +352,8 @@ func (w *walker) variable(name, whole node, constant bool, walk func() facts.Nod
 
 // typed is a variable's declared type, or else that of its first value.
 func (w *walker) typed(typ, value node) facts.NodeID {
-	declared, given := w.typ(typ), w.value(value)
+	declared := w.typ(typ)
+	given := w.valueAs(value, declared)
 	if typ.Ok() && typ.Text() != "var" && typ.Text() != "auto" {
 		return declared
 	}
@@ -323,41 +383,50 @@ func alias(name, target string) form {
 				typ := w.typ(t)
 				w.Defs[id].Type = typ
 			}
+			for _, bound := range all(n, "upper_bound", "lower_bound", "user_type") {
+				if bound != at(n, target) {
+					w.typ(bound)
+				}
+			}
 		})
 	})
 }
 
-// namespace opens a hidden module for each part of a name. Without a body, it stays
-// open for the rest of the file.
-func (w *walker) namespace(parts []node, body node) {
-	outer := w.Current
-	if w.Package == "" {
-		w.Package = strings.Join(texts(parts), ".")
+// quietType is typ for a plain or generic name whose references are recorded elsewhere.
+func (w *walker) quietType(n node) facts.NodeID {
+	if n.Is("user_type", "nullable_type") && n.First() == n.Last() {
+		return w.quietType(n.First())
 	}
-	for _, part := range parts {
-		w.Current = w.Hide(facts.Module, part.Text(), part.Start(), 0)
+	if !n.Is("type_identifier") || isAnything(n.Text()) {
+		return 0
 	}
-	if body.Ok() {
-		w.children(body)
-		w.Current = outer
-	}
+	return w.Instance(typeName(w, n).value)
 }
 
-// absolute is the thing with a fully qualified name.
-func (w *walker) absolute(parts []node) term {
-	if len(parts) == 0 {
-		return term{}
+// primaryConstructor adds the constructor that a class's header declares. It is hidden,
+// and keeps a call that it serves from being given to another.
+func (w *walker) primaryConstructor(name string, list node, read func(p node) param) facts.DefID {
+	var params []facts.NodeID
+	var spelled []string
+	for _, n := range all(list, "class_parameter", "parameter") {
+		p := read(n)
+		params, spelled = append(params, w.paramNode(p, w.quietType(p.typ))), append(spelled, strings.Join(strings.Fields(p.typ.Text()), ""))
 	}
-	last := parts[len(parts)-1]
-	return term{value: w.Member(w.Module(strings.Join(texts(parts[:len(parts)-1]), ".")), last.Text(), facts.Any), name: last}
+	id := w.Hide(facts.Constructor, name, list.Start(), 0)
+	d := &w.Defs[id]
+	d.Params, d.Twin = w.List(params...), strings.Join(spelled, ",")
+	if w.inType() {
+		d.Flags |= w.Defs[w.Current].Flags & facts.Platform
+	}
+	return id
 }
 
-// imports binds a name, or with "*" all the names inside the target.
-func (w *walker) imports(name string, target term) {
-	w.Hide(facts.Import, name, target.name.Start(), w.record(target, extract.AsImport))
-}
-
-// include notes that the file takes in another, by the path that it writes.
-func (w *walker) include(path string, n node) {
-	w.Hide(facts.Import, facts.Include, n.Start(), w.Module(strings.Trim(path, `"'<>`)))
+// example declares a test that a call with a description makes, as `it "works" do` does.
+// Its name is that much of the call, so that it is no namesake of what it tests.
+func (w *walker) example(call, description, body node) facts.DefID {
+	id := w.declare(facts.Function, call.First(), call, body)
+	d := &w.Defs[id]
+	d.Name = strings.Join(strings.Fields(string(w.Text[call.Start():description.End()])), " ")
+	d.Flags = d.Flags&^facts.Exported | facts.Test | facts.Private | facts.Outward
+	return id
 }

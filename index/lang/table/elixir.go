@@ -15,6 +15,13 @@ var Elixir = &Dialect{grammar: syntax.Elixir, comment: "#", table: func() forms 
 	return forms{
 		"alias": do(func(w *walker, n node) { w.elixirModule(n, extract.AsType) }),
 		"call":  do(func(w *walker, n node) { w.elixirCall(n, 0) }),
+		"atom": do(func(w *walker, n node) {
+			// After a module, or first in a declaration such as `plug :name`, it may name a function.
+			before, call := n.PreviousToken().PreviousToken(), n.Parent().Parent()
+			if before.Is("alias") || before.Text() == "__MODULE__" || !w.local && n == n.Parent().First() && call.Field("target").Is("identifier") && call.Parent().Is("do_block") {
+				w.Refer(n.Text()[min(1, len(n.Text())):], n.Start()+1, w.Member(0, n.Text()[min(1, len(n.Text())):], facts.Any), extract.AsValue)
+			}
+		}),
 		"binary_operator": do(func(w *walker, n node) {
 			left, right := n.Field("left"), n.Field("right")
 			switch {
@@ -37,7 +44,10 @@ var Elixir = &Dialect{grammar: syntax.Elixir, comment: "#", table: func() forms 
 					callee := w.elixirCallee(head[0].First())
 					w.Use(callee.name, w.Call(callee.value, make([]facts.NodeID, len(all(head[0].Child("arguments"))))...), extract.AsImport)
 				}
-			} else if !slices.Contains([]string{"type", "typep", "opaque", "callback", "macrocallback"}, attribute.First().Text()) {
+				w.elixirTypes(attribute)
+			} else if slices.Contains([]string{"type", "typep", "opaque", "callback", "macrocallback"}, attribute.First().Text()) {
+				w.elixirTypes(attribute)
+			} else {
 				w.children(attribute.Child("arguments"))
 			}
 		}),
@@ -103,7 +113,7 @@ func (w *walker) elixirCall(n node, piped int) {
 	case "alias", "require":
 		w.elixirAlias(list, target.Text() == "alias")
 	case "import":
-		w.imports("*", term{value: w.elixirModule(list.First(), extract.AsImport)})
+		w.elixirImport(list)
 	default:
 		if target.Is("dot") && !list.Ok() && piped == 0 && !target.First().Is("alias") {
 			w.value(target.First()) // a map's field
@@ -112,6 +122,10 @@ func (w *walker) elixirCall(n node, piped int) {
 		args := append(make([]node, piped), all(list)...)
 		if body.Ok() {
 			args = append(args, body)
+		}
+		if w.Test && target.Text() == "test" && list.First().Is("string") && body.Ok() {
+			w.inside(w.example(n, list.First(), body), true, func() { w.invoke(w.elixirCallee(target), args) })
+			return
 		}
 		w.invoke(w.elixirCallee(target), args)
 	}
@@ -130,7 +144,7 @@ func (w *walker) elixirAlias(list node, binds bool) {
 	}
 	path := w.elixirPath(first)
 	w.elixirRefer(path, first, extract.AsImport)
-	if as := at(list, "keywords/^/value"); as.Is("alias") {
+	if as := elixirOption(list, "as"); as.Is("alias") {
 		w.Bind(as.Text(), w.Module(path))
 	} else if _, last := lastPart(path); binds {
 		w.Bind(last, w.Module(path))
@@ -143,6 +157,9 @@ func (w *walker) elixirDefmodule(n, list, body node) {
 		w.children(body)
 		return
 	}
+	// A module that a test defines belongs to the module around the test.
+	defer func(current facts.DefID) { w.Current = current }(w.Current)
+	w.Current = w.Around(facts.Module, facts.Impl)
 	id := w.declare(facts.Module, written, n, body)
 	d, path := &w.Defs[id], written.Text()
 	d.Owner, d.Name = lastPart(path)
@@ -200,6 +217,15 @@ func (w *walker) elixirDef(kind facts.Kind, n node) {
 	w.inside(id, true, func() {
 		w.children(head.Child("arguments"))
 		w.value(guard)
+		if to := elixirOption(list, "to"); n.First().Text() == "defdelegate" && to.Is("alias") {
+			target, at := name.Text(), name.Start()
+			if as := elixirOption(list, "as"); as.Is("atom") {
+				target, at = as.Text()[1:], as.Start()+1
+			}
+			callee := w.Member(w.elixirModule(to, extract.AsType), target, facts.Any)
+			w.Refer(target, at, w.Call(callee, make([]facts.NodeID, len(params))...), extract.AsCall(len(params)))
+			return
+		}
 		w.except(list, list.First())
 		w.children(n.Child("do_block"))
 	})
@@ -221,5 +247,42 @@ func (w *walker) elixirAttributes(d *facts.Def, n node) {
 			continue
 		}
 		d.Start = c.Start()
+	}
+}
+
+func elixirKey(pair node) string { return strings.TrimRight(pair.Field("key").Text(), ": \t\r\n") }
+
+// elixirOption is the value of one of a call's keywords.
+func elixirOption(list node, key string) node {
+	for pair := range list.Child("keywords").Children() {
+		if elixirKey(pair) == key {
+			return pair.Field("value")
+		}
+	}
+	return node{}
+}
+
+// elixirTypes records the modules that a type or a specification names.
+func (w *walker) elixirTypes(n node) {
+	for _, module := range leaves(n, "alias") {
+		w.elixirModule(module, extract.AsType)
+	}
+}
+
+// elixirImport brings in all of a module, or only the functions that are listed.
+func (w *walker) elixirImport(list node) {
+	module := w.elixirModule(list.First(), extract.AsImport)
+	only := all(at(elixirOption(list, "only"), "keywords"))
+	if only == nil {
+		w.imports("*", term{value: module})
+	}
+	for _, pair := range append(all(at(elixirOption(list, "except"), "keywords")), only...) {
+		function := w.Member(module, elixirKey(pair), facts.Any)
+		if arity, err := strconv.ParseUint(pair.Field("value").Text(), 10, 8); err == nil {
+			w.Refer(elixirKey(pair), pair.Start(), w.Call(function, make([]facts.NodeID, arity)...), extract.AsImport)
+		}
+		if only != nil {
+			w.Hide(facts.Import, elixirKey(pair), pair.Start(), function)
+		}
 	}
 }

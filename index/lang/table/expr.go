@@ -113,47 +113,6 @@ func index(owner string) form {
 	}
 }
 
-// invoke records a call, and walks its arguments. Only their number is kept.
-func (w *walker) invoke(callee term, args []node) term {
-	call := w.Call(callee.value, make([]facts.NodeID, len(args))...)
-	w.Use(callee.name, call, extract.AsCall(len(args)))
-	outer := w.space
-	w.space = facts.Any
-	for _, arg := range args {
-		w.value(arg)
-	}
-	w.space = outer
-	if len(callee.args) > 0 && capitalised(callee.name.Text()) && w.Node(callee.value).Space == facts.Types {
-		return term{value: w.Instance(callee.value, callee.args...)}
-	}
-	return term{value: call}
-}
-
-func call(callee, arguments string) form {
-	return func(w *walker, n node) term {
-		return w.invoke(w.termIn(facts.Any, at(n, callee)), all(at(n, arguments)))
-	}
-}
-
-// construct is `new T(...)`.
-func construct(typ, arguments string) form {
-	return func(w *walker, n node) term {
-		t, list := at(n, typ), at(n, arguments)
-		w.except(n, t, list)
-		return w.invoke(w.termIn(facts.Types, t), all(list))
-	}
-}
-
-// delegate records a call of a constructor that does not spell its class, as `base(x)` does.
-func (w *walker) delegate(keyword node, class facts.NodeID, list node) {
-	w.unspelled(keyword, class, len(all(list)))
-	w.children(list)
-}
-
-func (w *walker) unspelled(keyword node, class facts.NodeID, count int) {
-	w.Refer(facts.Unspelled, keyword.Start(), w.Call(w.Of(facts.OpStatic, class), make([]facts.NodeID, count)...), extract.AsCall(count))
-}
-
 // block is a scope for locals.
 func block(w *walker, n node) term {
 	defer w.Release(w.Mark())
@@ -187,13 +146,44 @@ func (w *walker) bindAll(pattern node, types ...string) {
 	}
 }
 
-// assign sets a variable that has no declared type. One that is given two
-// different values is unknown, since either may reach a use.
+// assign sets a variable that has no declared type. One that may hold either of two
+// different values is unknown.
 func (w *walker) assign(name string, value facts.NodeID) {
-	if old, ok := w.Local(name); !ok {
+	old, ok := w.Local(name)
+	switch before, now := w.Node(old), w.Node(value); {
+	case !ok:
 		w.Bind(name, value)
-	} else if old != value {
+	case old != value && (before.Op != facts.OpCall || now.Op != facts.OpCall || before.A != now.A):
 		w.Pin(name, 0)
+	}
+}
+
+// reassign is assign for the statement n. One that surely runs replaces the value.
+func (w *walker) reassign(n node, name string, value facts.NodeID) {
+	body := n.Parent()
+	if body.Is("expression_statement") {
+		body = body.Parent()
+	}
+	inFunction := body.Parent().Is("method", "singleton_method", "do_block", "method_declaration", "function_definition", "function_declaration")
+	if inFunction && body.Role() == "body" && w.BoundSince(name, w.frame) {
+		w.Pin(name, value)
+	} else {
+		w.assign(name, value)
+	}
+}
+
+// tested follows a test of a local's type, after which it may have more members than it is declared with.
+func (w *walker) tested(n node) {
+	if value, ok := w.Local(n.Text()); ok && value != 0 {
+		w.Bind(n.Text(), w.Union(value, 0))
+	}
+}
+
+// literal is a value of one of the language's own types.
+func literal(typ string) form {
+	return func(w *walker, n node) term {
+		w.children(n)
+		return term{value: w.Builtin(typ)}
 	}
 }
 
@@ -215,6 +205,7 @@ func inWord(c byte) bool {
 // words records the names in text that no grammar reads, such as a macro's body.
 func (w *walker) words(from, to int32) {
 	text := w.Text[:to]
+	var previous facts.NodeID
 	for i := int(from); i < len(text); i++ {
 		if text[i] == '"' {
 			for i++; i < len(text) && text[i] != '"'; i++ {
@@ -231,23 +222,27 @@ func (w *walker) words(from, to int32) {
 		if i == start {
 			continue
 		}
-		w.word(start, i)
+		previous = w.word(start, i, previous)
 		i--
 	}
 }
 
-func (w *walker) word(start, end int) {
+// word records one name, and gives its value.
+func (w *walker) word(start, end int, previous facts.NodeID) facts.NodeID {
 	word, before := string(w.Text[start:end]), bytes.TrimRight(w.Text[:start], " \t")
 	if _, local := w.Local(word); local || word[0] <= '9' || bytes.HasSuffix(before, []byte("##")) {
-		return
+		return 0
 	}
 	use := extract.AsValue
 	if bytes.HasPrefix(w.Text[end:], []byte("(")) {
 		use = extract.AsCall(facts.AnyArgs)
 	}
 	value := w.Lookup(word, facts.Any)
-	if tail := string(before[max(len(before)-2, 0):]); strings.HasSuffix(tail, ".") || tail == "->" || tail == "::" {
+	if tail := string(before[max(len(before)-2, 0):]); tail == "::" && len(before) > 2 && inWord(before[len(before)-3]) {
+		value = w.Member(previous, word, facts.Any)
+	} else if strings.HasSuffix(tail, ".") || tail == "->" || tail == "::" {
 		value = w.Member(0, word, facts.Any)
 	}
 	w.Refer(word, int32(start), value, use)
+	return value
 }

@@ -1,14 +1,16 @@
 package table
 
 import (
+	"slices"
 	"strings"
 
 	"greppy/index/facts"
+	"greppy/index/lang/extract"
 	"greppy/index/syntax"
 )
 
 // Kotlin is Kotlin.
-var Kotlin = &Dialect{grammar: syntax.Kotlin, comment: "//", table: kotlinForms, masks: []func([]byte){joinConstructors}}
+var Kotlin = &Dialect{grammar: syntax.Kotlin, comment: "//", overloads: true, table: kotlinForms, masks: []func([]byte){joinConstructors}}
 
 // A primary constructor on a line of its own is taken by the grammar for a new statement.
 var splitHeader = lazily(`\bclass \w+(?:<[^\n{]*>)?((?:\s*//.*)*\s+(?:(?:@\w+(?:\(.*\))?|internal|private|protected|public|actual)\s+)*)constructor\(`)
@@ -26,10 +28,21 @@ const kotlinType = "user_type nullable_type function_type parenthesized_type"
 func kotlinForms() forms {
 	class := shape{name: "type_identifier", body: "class_body enum_class_body", generics: "type_parameters", supers: kotlinSupers}
 	return forms{
-		"simple_identifier interpolated_identifier": name,
+		"simple_identifier interpolated_identifier": kotlinData(name),
+		"string_literal":    literal("String"),
+		"integer_literal":   literal("Int"),
+		"long_literal":      literal("Long"),
+		"character_literal": literal("Char"),
+		"boolean_literal":   literal("Boolean"),
+		"function_type":     kotlinFunctionType,
+		"check_expression when_subject": do(func(w *walker, n node) {
+			if w.children(n); n.Has("is", "!is") || n.Is("when_subject") && slices.ContainsFunc(all(n.Parent()), testsType) {
+				w.tested(n.First())
+			}
+		}),
 		"type_identifier": typeName,
 		"user_type":       dottedType,
-		"nullable_type type_projection parenthesized_expression": through("$"),
+		"nullable_type parenthesized_type type_projection parenthesized_expression": through("$"),
 		"postfix_expression": through("^"),
 		"this_expression": func(w *walker, n node) term {
 			if n.First().Ok() { // this@Outer
@@ -37,23 +50,28 @@ func kotlinForms() forms {
 			}
 			return this(w, n)
 		},
-		"super_expression":      super,
-		"navigation_expression": member("^", "$/simple_identifier"),
+		"super_expression": super,
+		"navigation_expression": kotlinData(func(w *walker, n node) term {
+			if at(n, "$/simple_identifier").Text() == companion {
+				return w.term(n.First())
+			}
+			return member("^", "$/simple_identifier")(w, n)
+		}),
 		"directly_assignable_expression": func(w *walker, n node) term {
 			if n.Last().Is("navigation_suffix") {
-				return member("^", "$/$")(w, n)
+				return kotlinData(member("^", "$/$"))(w, n)
 			}
 			return through("^")(w, n)
 		},
 		"callable_reference": func(w *walker, n node) term {
 			if n.First() == n.Last() {
-				return w.term(n.First())
+				return name(w, n.First())
 			}
 			return w.member(w.record(name(w, n.First()), facts.Use{Relation: facts.AsType}), n.Last())
 		},
 		"indexing_expression":    index("^"),
 		"as_expression":          cast("$"),
-		"call_expression":        suffixCall,
+		"call_expression":        kotlinCall,
 		"constructor_invocation": construct("^", "value_arguments"),
 		"infix_expression": func(w *walker, n node) term {
 			return w.invoke(w.member(w.value(n.First()), n.First().Next()), []node{n.Last()})
@@ -64,16 +82,9 @@ func kotlinForms() forms {
 			if n.Has("super") {
 				class = super(w, n).value
 			}
-			w.delegate(n, class, n.Last())
+			w.delegate(n, class, all(n.Last()))
 		}),
-		"lambda_literal": func(w *walker, n node) term {
-			// A lambda may have a receiver of its own.
-			defer func(outer facts.NodeID) { w.self = outer }(w.self)
-			defer w.Release(w.Mark())
-			w.self = 0
-			w.Bind("it", 0)
-			return block(w, n)
-		},
+		"lambda_literal": kotlinLambda,
 		"statements when_expression anonymous_function anonymous_initializer getter setter": block,
 		"variable_declaration parameter parameter_with_optional_type":                       binding("simple_identifier", kotlinType),
 		"catch_block": scopedBinding("simple_identifier", "user_type"),
@@ -97,14 +108,10 @@ func kotlinForms() forms {
 			})
 		}),
 		"primary_constructor": do(func(w *walker, n node) {
-			// It is hidden, and keeps a call that it serves from being given to a secondary one.
-			var params []facts.NodeID
-			for _, p := range all(n, "class_parameter") {
-				params = append(params, w.Param("", 0, optionalIf(p.Has("="))))
-			}
-			id := w.Hide(facts.Constructor, "constructor", n.Start(), 0)
-			w.Defs[id].Params = w.List(params...)
 			w.children(n)
+			w.primaryConstructor("constructor", n, func(p node) param {
+				return param{name: p.Child("simple_identifier"), typ: at(p, kotlinType), space: kotlinSpace(p.Has("="), p.Child("modifiers"))}
+			})
 		}),
 		"class_declaration": func(w *walker, n node) term {
 			switch {
@@ -131,13 +138,30 @@ func kotlinForms() forms {
 		"function_declaration":  do(kotlinFunction),
 		"package_header":        do(func(w *walker, n node) { w.namespace(all(n.First()), node{}) }),
 		"import_header": do(func(w *walker, n node) {
-			if target := w.absolute(all(n.First())); n.Has("wildcard_import") {
+			if target := w.kotlinPath(all(n.First())); n.Has("wildcard_import") {
 				w.imports("*", target)
 			} else {
 				w.imports(at(n, "import_alias/^").Or(target.name).Text(), target)
 			}
 		}),
 	}
+}
+
+// companion is left out of paths, since a companion's members count as its class's.
+const companion = "Companion"
+
+// kotlinPath is what an import names. Its packages are told from its classes by their case.
+func (w *walker) kotlinPath(parts []node) term {
+	parts = slices.DeleteFunc(parts, func(part node) bool { return part.Text() == companion })
+	class := slices.IndexFunc(parts, func(part node) bool { return capitalised(part.Text()) })
+	if class < 0 {
+		return w.absolute(parts)
+	}
+	t := w.absolute(parts[:class+1])
+	for _, part := range parts[class+1:] {
+		t = w.member(w.record(t, extract.AsImport), part)
+	}
+	return t
 }
 
 // scopedBinding is a binding whose scope is the rest of its node.
@@ -149,22 +173,6 @@ func scopedBinding(name, typ string) form {
 	})
 }
 
-// suffixCall is a call as Kotlin and Swift write it, where a trailing lambda is an argument.
-func suffixCall(w *walker, n node) term {
-	var args []node
-	for {
-		suffix := n.Last()
-		w.types(suffix.Child("type_arguments"))
-		args = append(append(all(suffix.Child("value_arguments")), all(suffix, "annotated_lambda", "lambda_literal")...), args...)
-		if strings.HasPrefix(suffix.Text(), "[") {
-			return index("^")(w, n)
-		}
-		if n = n.First(); !n.Is("call_expression") || suffix.Has("value_arguments") {
-			return w.invoke(w.termIn(facts.Any, n), args)
-		}
-	}
-}
-
 func kotlinSupers(w *walker, n node) (supers []facts.NodeID, done []node) {
 	done = all(n, "delegation_specifier")
 	for _, c := range done {
@@ -172,7 +180,13 @@ func kotlinSupers(w *walker, n node) (supers []facts.NodeID, done []node) {
 			supers = append(supers, w.value(c))
 		} else if c.Is("explicit_delegation") {
 			supers = append(supers, w.typ(c.First()))
-			w.except(c, c.First())
+			if body := at(c, "call_expression/call_suffix/annotated_lambda/lambda_literal"); body.Ok() && !n.Has("class_body") {
+				// The grammar takes the class's body for a lambda that is passed to the delegate.
+				w.value(c.Last().First())
+				w.children(body.Child("statements"))
+			} else {
+				w.except(c, c.First())
+			}
 		} else {
 			supers = append(supers, w.typ(c))
 		}
@@ -185,11 +199,20 @@ func kotlinParam(w *walker, p node) param {
 		w.value(p)
 		return param{}
 	}
-	space := optionalIf(p.NextToken().Is("="))
-	if strings.Contains(p.PreviousToken().Text(), "vararg") && !p.PreviousToken().Comment() {
-		space = facts.Rest
+	result := param{name: p.First(), typ: p.Last(), space: kotlinSpace(p.NextToken().Is("="), p.PreviousToken())}
+	for _, typ := range leaves(p.Last(), "function_type", "user_type") {
+		if result.lends = typ.Is("function_type") && typ.Has("."); result.lends {
+			result.receiver = w.quietType(typ.First())
+		}
 	}
-	return param{name: p.First(), typ: p.Last(), space: space}
+	return result
+}
+
+func kotlinSpace(optional bool, modifiers node) facts.Space {
+	if strings.Contains(modifiers.Text(), "vararg") && !modifiers.Comment() {
+		return facts.Rest
+	}
+	return optionalIf(optional)
 }
 
 // kotlinReceiver is the type that an extension names before its own name.
@@ -207,15 +230,18 @@ func (w *walker) extend(id facts.DefID, receiver node) {
 	}
 	w.Outside(func() { w.self = w.typ(receiver) })
 	owner, _, _ := strings.Cut(strings.TrimSuffix(receiver.Text(), "?"), "<")
-	w.Defs[id].Owner, w.Defs[id].Supers = owner, w.List(w.self)
+	d := &w.Defs[id]
+	if d.Owner, d.Supers = owner, w.List(w.self); !d.Is(facts.Exported) {
+		d.Flags |= facts.Private
+	}
 }
 
 func kotlinFunction(w *walker, n node) {
 	name, list, body := n.Child("simple_identifier"), n.Child("function_value_parameters"), n.Child("function_body")
 	id := w.declareCallable(facts.Function, name, n, body)
 	w.inside(id, true, func() {
-		w.children(n.Child("modifiers"))
 		w.typeParams(n.Child("type_parameters"))
+		w.children(n.Child("modifiers"))
 		w.extend(id, kotlinReceiver(n, name))
 		var result facts.NodeID
 		if next := list.Next(); next != body && !next.Is("type_constraints") {
@@ -241,9 +267,11 @@ func kotlinProperty(w *walker, n node) {
 	w.variable(v.First(), n, strings.Contains(n.Child("modifiers").Text(), "const"), func() facts.NodeID {
 		receiver, value := kotlinReceiver(n, v), n.Child("=").Next()
 		if !local {
+			w.hideTypeParams(n.Child("type_parameters"))
 			w.extend(w.Current, receiver)
 		}
-		w.except(n, v, receiver, value)
+		generics := n.Child("type_parameters")
+		w.except(n, v, receiver, value, generics)
 		return w.typed(v.First().Next(), value)
 	})
 }

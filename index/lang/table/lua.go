@@ -2,6 +2,7 @@ package table
 
 import (
 	"slices"
+	"strings"
 
 	"greppy/index/facts"
 	"greppy/index/lang/extract"
@@ -39,13 +40,20 @@ func luaForms() forms {
 		"variable_declaration": do(func(w *walker, n node) {
 			if n.Has("assignment_statement") {
 				w.luaAssignment(n.First(), n)
-			} else {
-				w.bindAll(n, "identifier")
+				return
+			}
+			for _, id := range leaves(n, "identifier") {
+				if luaFunctionFor(n, id.Text()) {
+					w.Bind(id.Text(), extract.Elsewhere)
+				} else {
+					w.Bind(id.Text(), 0)
+				}
 			}
 		}),
 		"assignment_statement": do(func(w *walker, n node) { w.luaAssignment(n, n) }),
 		"table_constructor": func(w *walker, n node) term {
-			if n.First().Ok() && !slices.ContainsFunc(all(n), func(field node) bool { return field.Has("function_definition") }) {
+			if n.First().Ok() && !n.Parent().Parent().Parent().Is("chunk") &&
+				!slices.ContainsFunc(all(n), func(field node) bool { return field.Has("function_definition") }) {
 				w.children(n)
 				return term{}
 			}
@@ -56,6 +64,8 @@ func luaForms() forms {
 			switch named := key.Is("identifier") && !n.Has("["); {
 			case named && value.Is("function_definition"):
 				w.luaFunction(key, n, value)
+			case named && w.inType() && w.Defs[w.Current].Start == n.Parent().Start():
+				w.luaExport(key, value, 0, "")
 			case named:
 				w.value(value)
 			default:
@@ -90,6 +100,9 @@ func (w *walker) luaFunction(target, whole, function node) {
 		kind = facts.Method
 	}
 	id := w.declare(kind, name, whole, function.Field("body"))
+	if name == target && !w.inType() && !strings.HasPrefix(whole.Text(), "local") && luaDeclaredAbove(whole, name.Text()) {
+		w.Defs[id].Flags = w.Defs[id].Flags&^facts.Exported | facts.Private
+	}
 	if name != target {
 		w.Defs[id].Owner, w.Defs[id].Supers = target.First().Text(), w.List(owner)
 	} else if !w.inType() {
@@ -113,13 +126,17 @@ func (w *walker) luaAssignment(n, whole node) {
 		switch {
 		case target.Is("attribute"):
 			continue
-		case value.Is("function_definition") && target.Is("identifier", "dot_index_expression"):
+		case declares && value.Text() == target.Text() && !isLocal: // `local print = print` only caches it
+			w.value(value)
+		case value.Is("function_definition") && (target.Is("dot_index_expression") || target.Is("identifier") && (declares || !w.luaHasValue(target))):
 			w.luaFunction(target, whole, value)
+		case target.Is("dot_index_expression") && value.Is("identifier", "dot_index_expression") && !w.local:
+			w.luaExport(target.Last(), value, w.value(target.First()), target.First().Text())
 		case !target.Is("identifier") || !declares && !isLocal && w.local:
 			w.value(target)
 			w.value(value)
 		case !declares && isLocal:
-			w.assign(target.Text(), w.value(value))
+			w.reassign(n, target.Text(), w.value(value))
 		case !w.local && (value.Is("dot_index_expression") || value.Is("function_call") && value.First().Text() == "require"):
 			w.imports(target.Text(), w.term(value))
 			w.Defs[len(w.Defs)-1].Flags |= facts.Private
@@ -149,4 +166,56 @@ func (w *walker) luaGlobal(name, whole, value node) {
 		w.value(name)
 		w.value(value)
 	}
+}
+
+// luaExport makes a key of a table a second name for a function or a module, as in `M.f = f`.
+func (w *walker) luaExport(key, value node, owner facts.NodeID, written string) {
+	t := w.term(value)
+	if w.record(t, extract.AsValue); !t.name.Ok() {
+		if written != "" {
+			w.record(w.member(owner, key), extract.AsValue)
+		}
+		return
+	}
+	id := w.Hide(facts.Import, key.Text(), key.Start(), t.value)
+	if written != "" {
+		w.Defs[id].Owner, w.Defs[id].Supers = written, w.List(owner)
+	}
+	w.Use(key, t.value, extract.AsImport)
+}
+
+// luaFunctionFor reports whether a function is stored in the variable that a statement
+// declares, by a later statement that is in no other function.
+func luaFunctionFor(declaration node, name string) bool {
+	const reach = 200 // statements, so that a run of declarations is not quadratic
+	n := declaration.Next()
+	for range reach {
+		for _, s := range leaves(n, "function_declaration", "function_definition", "assignment_statement", "variable_declaration") {
+			if s.Field("name").Text() == name || at(s, "variable_list").Text() == name && at(s, "expression_list/function_definition").Ok() {
+				return true
+			}
+		}
+		if n = n.Next(); !n.Ok() {
+			break
+		}
+	}
+	return false
+}
+
+// luaDeclaredAbove reports whether a `local` statement without a value has declared the name.
+func luaDeclaredAbove(n node, name string) bool {
+	for ; n.Ok(); n = n.Parent() {
+		for c := n.PreviousToken(); c.Ok(); c = c.PreviousToken() {
+			if c.Is("variable_declaration") && slices.Contains(texts(all(c.Child("variable_list"))), name) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// luaHasValue reports whether a function that is assigned to a name replaces a value, and so defines nothing.
+func (w *walker) luaHasValue(name node) bool {
+	_, isLocal := w.Local(name.Text())
+	return isLocal || w.local && w.BoundSince(name.Text(), 0) && !w.BoundSince(name.Text(), w.frame)
 }

@@ -67,7 +67,7 @@ func phpForms() forms {
 		},
 		"member_call_expression nullsafe_member_call_expression scoped_call_expression": func(w *walker, n node) term {
 			if n.Field("name").Text() == "__construct" {
-				w.delegate(n.Field("name"), w.Instance(w.value(n.First())), n.Field("arguments"))
+				w.delegate(n.Field("name"), w.Instance(w.value(n.First())), all(n.Field("arguments")))
 				return term{}
 			}
 			return w.invoke(w.phpMember(n, n.Field("name"), facts.Methods), all(n.Field("arguments")))
@@ -78,19 +78,42 @@ func phpForms() forms {
 			if n.Has("declaration_list") {
 				return class.object(w, n)
 			}
+			if class := n.First(); class.Text() == "self" || class.Text() == "static" {
+				w.delegate(class, w.self, all(n.Child("arguments")))
+				return term{value: w.self}
+			}
 			return construct("^", "arguments")(w, n)
 		},
 		"assignment_expression": func(w *walker, n node) term {
 			value := w.value(n.Last())
 			if n.First().Is("variable_name") {
-				w.assign(n.First().Text(), value)
+				w.reassign(n, n.First().Text(), value)
 			} else {
 				w.value(n.First())
 			}
 			return term{value: value}
 		},
+		"binary_expression": do(func(w *walker, n node) {
+			if w.children(n); n.Has("instanceof") {
+				w.tested(n.First())
+			}
+		}),
+		"array_creation_expression": do(func(w *walker, n node) {
+			// [$object, 'method'] can be called.
+			owner, method := at(n, "^/^"), at(n.First().Next(), "string/string_content")
+			if method.Ok() && n.First().Next() == n.Last() && n.First().Last() == owner && owner.Is("variable_name", "class_constant_access_expression") {
+				w.Use(method, w.Member(0, method.Text(), facts.Methods), extract.AsValue)
+			}
+			w.children(n)
+		}),
 		"foreach_statement": do(func(w *walker, n node) {
 			for _, v := range leaves(n.First().Next(), "variable_name") {
+				w.assign(v.Text(), 0)
+			}
+			w.children(n)
+		}),
+		"list_literal": do(func(w *walker, n node) {
+			for _, v := range all(n, "variable_name") {
 				w.assign(v.Text(), 0)
 			}
 			w.children(n)

@@ -16,7 +16,7 @@ func rubyForms() forms {
 	return forms{
 		"identifier":        func(w *walker, n node) term { return w.bare(name(w, n)) },
 		"constant":          name,
-		"self":              this,
+		"self":              func(w *walker, _ node) term { return term{value: w.rubySelf()} },
 		"super":             rubySuper,
 		"instance_variable": func(w *walker, n node) term { return term{value: w.Member(w.self, n.Text(), facts.Fields)} },
 		"scope_resolution": func(w *walker, n node) term {
@@ -32,9 +32,19 @@ func rubyForms() forms {
 				if id.Is("identifier") {
 					w.assign(id.Text(), 0)
 				} else {
-					w.value(id)
+					w.rubyStore(id)
 				}
 			}
+		}),
+		"in_clause": do(func(w *walker, n node) {
+			w.bindAll(n.Field("pattern"), "identifier", "hash_key_symbol")
+			w.children(n)
+		}),
+		"pair": do(func(w *walker, n node) {
+			if value := n.Field("value"); value.Is("simple_symbol") && !w.local { // as in `if: :ready?`
+				w.rubySymbol(value, 0)
+			}
+			w.children(n)
 		}),
 		"for": do(func(w *walker, n node) {
 			w.bindAll(n.Field("pattern"), "identifier")
@@ -49,10 +59,18 @@ func rubyForms() forms {
 			w.static = false
 		}),
 		"alias": do(func(w *walker, n node) {
-			w.rubyAttribute(n.First(), n)
+			w.rubyAttribute(n.First(), n, "alias")
 			w.rubySymbol(n.Last(), w.self)
 		}),
 	}
+}
+
+// rubySelf is the class itself in its body. In a block there it may be an instance.
+func (w *walker) rubySelf() facts.NodeID {
+	if !w.local && w.inType() {
+		return w.Of(facts.OpStatic, w.self)
+	}
+	return w.self
 }
 
 // bare is a name that, unless it is a local, calls a method without arguments.
@@ -66,7 +84,7 @@ func (w *walker) bare(t term) term {
 // rubySuper calls the method of the same name. The name is not spelled there, so only a constructor's call is recorded.
 func rubySuper(w *walker, n node) term {
 	if method := w.Around(facts.Method, facts.Constructor); method != facts.NoDef && w.Defs[method].Kind == facts.Constructor {
-		w.unspelled(n, super(w, n).value, 0)
+		w.mayConstruct(n, super(w, n).value)
 	}
 	return term{}
 }
@@ -85,21 +103,26 @@ func rubyClass(w *walker, n node) {
 	}
 	w.inside(id, false, func() {
 		var supers []facts.NodeID
-		var done []node
-		for _, c := range all(body, "call") {
-			if word := c.Field("method").Text(); (word == "include" || word == "extend" || word == "prepend") && !c.Field("receiver").Ok() {
-				done = append(done, c)
-				for _, mixin := range all(c.Field("arguments"), "constant", "scope_resolution") {
-					supers = slices.Insert(supers, 0, w.typ(mixin))
-				}
-			}
-		}
 		if n.Field("superclass").Ok() {
 			supers = append(supers, parent)
 		}
-		w.Defs[id].Supers = w.List(supers...)
-		w.except(body, done...)
+		w.rubyBody(id, body, supers)
 	})
+}
+
+// rubyBody walks the body of a class or a module, whose mixins come before its parent.
+func (w *walker) rubyBody(id facts.DefID, body node, supers []facts.NodeID) {
+	var done []node
+	for _, c := range all(body, "call") {
+		if word := c.Field("method").Text(); (word == "include" || word == "extend" || word == "prepend") && !c.Field("receiver").Ok() {
+			done = append(done, c)
+			for _, mixin := range all(c.Field("arguments"), "constant", "scope_resolution") {
+				supers = slices.Insert(supers, 0, w.typ(mixin))
+			}
+		}
+	}
+	w.Defs[id].Supers = w.List(supers...)
+	w.except(body, done...)
 }
 
 func rubyMethod(w *walker, n node) {
@@ -122,12 +145,35 @@ func rubyMethod(w *walker, n node) {
 		if static {
 			w.self = w.Of(facts.OpStatic, w.self)
 		}
-		w.signature(id, all(n.Field("parameters")), rubyParam, 0)
+		w.signature(id, all(n.Field("parameters")), func(w *walker, p node) param {
+			result := rubyParam(w, p)
+			if p.Is("block_parameter") {
+				result.receiver, result.lends = w.rubyLent(n.Field("body"), p)
+			}
+			return result
+		}, 0)
 		w.value(n.Field("body"))
 	})
 	if w.Locals = outer; written.Is("setter") {
-		w.Defs[id].Twin, w.Defs[id].Params = "setter", w.List(w.Param("", 0, facts.Rest))
+		w.rubySetter(id)
 	}
+}
+
+// setterLabel is the label of the value in `x.name = value`, which tells `name=` from `name`.
+const setterLabel = "="
+
+func (w *walker) rubySetter(id facts.DefID) {
+	w.Defs[id].Twin, w.Defs[id].Params = "setter", w.List(w.paramNode(param{label: setterLabel, labelled: true}, 0))
+}
+
+// rubyStore walks the target of an assignment.
+func (w *walker) rubyStore(target node) {
+	if !target.Is("call") {
+		w.value(target)
+		return
+	}
+	setter := w.member(w.value(target.Field("receiver")), target.Field("method"))
+	w.Use(setter.name, w.Call(setter.value, w.Param(setterLabel, 0, facts.Any)), extract.AsCall(1))
 }
 
 func rubyParam(w *walker, p node) param {
@@ -141,12 +187,14 @@ func rubyParam(w *walker, p node) param {
 	case "optional_parameter":
 		return param{name: p.First(), space: facts.Optional}
 	}
-	w.Bind(p.Field("name").Text(), 0)
+	if w.Bind(p.Field("name").Text(), 0); p.Is("block_parameter", "keyword_parameter", "hash_splat_parameter") {
+		return param{space: facts.Optional}
+	}
 	return param{space: facts.Rest}
 }
 
 // rubyAttribute declares the method that a symbol names.
-func (w *walker) rubyAttribute(symbol, whole node) {
+func (w *walker) rubyAttribute(symbol, whole node, how string) {
 	id := w.declareCallable(facts.Function, symbol, whole, node{})
 	d := &w.Defs[id]
 	if strings.HasPrefix(d.Name, ":") {
@@ -156,51 +204,29 @@ func (w *walker) rubyAttribute(symbol, whole node) {
 	if len(all(whole.Field("arguments"))) > 1 {
 		d.Flags |= facts.Grouped
 	}
-	d.Params = w.List(w.Param("", 0, facts.Rest))
+	name, setter := strings.CutSuffix(d.Name, "=")
+	switch setter = setter && name != "" && inWord(name[len(name)-1]); {
+	case setter:
+		d.Name = name
+		w.rubySetter(id)
+	case how == "attr_writer":
+		w.rubySetter(id)
+	case how == "attr_accessor":
+		d.Flags |= facts.Variadic
+	case how != "attr_reader":
+		d.Params = w.List(w.Param("", 0, facts.Rest))
+	}
 }
 
 // rubySymbol records that a symbol may name a method, as it does for send and for callbacks.
 func (w *walker) rubySymbol(symbol node, owner facts.NodeID) {
 	text := strings.TrimPrefix(symbol.Text(), ":")
-	w.Refer(text, symbol.End()-int32(len(text)), w.Member(owner, text, facts.Any), extract.AsValue)
-}
-
-func rubyCall(w *walker, n node) term {
-	receiver, method, args := n.Field("receiver"), n.Field("method"), all(n.Field("arguments"))
-	defer w.value(n.Field("block"))
-	if word := method.Text(); !receiver.Ok() && w.inType() && len(args) > 0 && args[0].Is("simple_symbol") {
-		switch word {
-		case "attr_reader", "attr_writer", "attr_accessor", "attr":
-			for _, symbol := range all(n.Field("arguments"), "simple_symbol") {
-				w.rubyAttribute(symbol, n)
-			}
-			return term{}
-		case "alias_method", "define_method":
-			w.rubyAttribute(args[0], n)
-			args = args[1:]
-		}
+	at := symbol.End() - int32(len(text))
+	if name, setter := strings.CutSuffix(text, "="); setter && name != "" && inWord(name[0]) {
+		w.Refer(name, at, w.Call(w.Member(owner, name, facts.Any), w.Param(setterLabel, 0, facts.Any)), extract.AsValue)
+		return
 	}
-	for _, arg := range args {
-		if arg.Is("block_argument") {
-			arg = arg.First()
-		}
-		if arg.Is("simple_symbol") {
-			w.rubySymbol(arg, 0)
-		}
-	}
-	switch {
-	case method.Is("super"):
-		w.children(n.Field("arguments"))
-		return rubySuper(w, method)
-	case method.Text() == "new" && receiver.Is("constant", "scope_resolution"):
-		return w.invoke(w.term(receiver), args)
-	case method.Text() == "new" && !receiver.Ok():
-		w.delegate(method, w.Instance(w.self), n.Field("arguments"))
-		return term{value: w.Instance(w.self)}
-	case !receiver.Ok():
-		return w.invoke(term{value: w.Lookup(method.Text(), facts.Any), name: method}, args)
-	}
-	return w.invoke(w.member(w.value(receiver), method), args)
+	w.Refer(text, at, w.Member(owner, text, facts.Any), extract.AsValue)
 }
 
 func rubyAssignment(w *walker, n node) term {
@@ -209,10 +235,20 @@ func rubyAssignment(w *walker, n node) term {
 		w.variable(left, n, true, func() facts.NodeID { return w.value(right) })
 		return term{}
 	}
+	_, bound := w.Local(left.Text())
+	if left.Is("identifier") && !bound { // it is a local on the right too
+		w.Bind(left.Text(), 0)
+	}
 	value := w.value(right)
 	switch {
+	case left.Is("identifier") && !bound:
+		w.Pin(left.Text(), value)
 	case left.Is("identifier"):
-		w.assign(left.Text(), value)
+		if n.Is("assignment") {
+			w.reassign(n, left.Text(), value)
+		} else {
+			w.assign(left.Text(), value)
+		}
 	case left.Is("instance_variable") && !right.Is("nil") && w.class() != facts.NoDef:
 		outer := w.Current
 		w.Current = w.class()
@@ -221,7 +257,9 @@ func rubyAssignment(w *walker, n node) term {
 			w.Defs[id].Type = 0
 		}
 	default:
-		w.value(left)
+		if w.rubyStore(left); n.Is("operator_assignment") && left.Is("call") {
+			w.value(left)
+		}
 	}
 	return term{value: value}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Scala is Scala 2 and 3.
-var Scala = &Dialect{grammar: syntax.Scala, comment: "//", table: scalaForms}
+var Scala = &Dialect{grammar: syntax.Scala, comment: "//", overloads: true, table: scalaForms}
 
 func scalaForms() forms {
 	class := shape{name: "name", body: "body", generics: "type_parameters", supers: scalaSupers}
@@ -23,6 +23,20 @@ func scalaForms() forms {
 			}
 			return name(w, n)
 		},
+		"string":          literal("String"),
+		"boolean_literal": literal("Boolean"),
+		"function_type": func(w *walker, n node) term {
+			return w.functionType(w.types(n.First()), w.typ(n.Last()))
+		},
+		"class_parameters": do(func(w *walker, n node) {
+			if w.children(n); n != n.Parent().Child("class_parameters") {
+				return
+			}
+			id := w.primaryConstructor("this", n, scalaParamShape)
+			if n.Parent().Has("case") { // it is also what the class's name applies
+				w.Defs[id].Flags |= facts.Static
+			}
+		}),
 		"type_identifier":                    typeName,
 		"field_expression stable_identifier": member("^", "$"),
 		"stable_type_identifier": func(w *walker, n node) term {
@@ -39,6 +53,10 @@ func scalaForms() forms {
 				w.value(n.Last())
 				return term{value: w.value(n.First())}
 			}
+			if n.First().Text() == "this" {
+				w.delegate(n.First(), w.self, args)
+				return term{}
+			}
 			return w.invoke(w.termIn(facts.Any, n.First()), args)
 		},
 		"assignment_expression": do(func(w *walker, n node) {
@@ -54,6 +72,9 @@ func scalaForms() forms {
 		"instance_expression": func(w *walker, n node) term {
 			if n.Has("template_body") {
 				return shape{body: "template_body", supers: func(w *walker, n node) ([]facts.NodeID, []node) {
+					if n.First().Is("template_body") {
+						return nil, nil
+					}
 					return []facts.NodeID{w.typ(n.First())}, []node{n.First()}
 				}}.object(w, n)
 			}
@@ -83,10 +104,17 @@ func scalaForms() forms {
 				return
 			}
 			w.variable(id, n, false, func() facts.NodeID {
+				w.scalaAnnotations(n)
 				return w.typed(at(n, "type return_type"), at(n, "value default_value body"))
 			})
 		}),
-		"class_definition": class.class(facts.Class),
+		"class_definition": do(func(w *walker, n node) {
+			id := w.declare(facts.Class, n.Field("name"), n, n.Field("body"))
+			if n.Child("modifiers").Has("implicit") { // its members are those of what it wraps
+				w.Defs[id].Flags |= facts.Embedded
+			}
+			w.typeBody(class, id, n)
+		}),
 		"trait_definition": class.class(facts.Trait),
 		"enum_definition":  class.class(facts.Enum),
 		"object_definition": do(func(w *walker, n node) {
@@ -99,12 +127,28 @@ func scalaForms() forms {
 		"function_definition function_declaration": do(scalaFunction),
 		"extension_definition": do(func(w *walker, n node) {
 			defer w.Release(w.Mark())
-			w.typeParams(n.Field("type_parameters"))
+			w.hideTypeParams(n.Field("type_parameters"))
 			w.signature(facts.NoDef, all(n.Field("parameters")), scalaParam, 0)
 			w.except(n, n.Field("parameters"), n.Field("type_parameters"))
 		}),
-		"package_clause package_object": do(func(w *walker, n node) { w.namespace(leaves(n.Field("name"), "identifier"), n.Field("body")) }),
-		"import_declaration":            do(scalaImport),
+		"package_clause package_object": do(func(w *walker, n node) {
+			// `package a.b` opens b alone.
+			parts := leaves(n.Field("name"), "identifier")
+			supers, _ := scalaSupers(w, n)
+			first := len(w.Defs)
+			w.namespace(parts, n.Field("body"))
+			if outer := w.Current; len(parts) == 1 { // a package object's members include those it inherits
+				w.Current = facts.DefID(first)
+				for _, super := range supers {
+					w.Hide(facts.Import, "*", n.Start(), super)
+				}
+				w.Current = outer
+			}
+			for i := range len(parts) - 1 {
+				w.Defs[first+i].Flags |= facts.Grouped
+			}
+		}),
+		"import_declaration": do(scalaImport),
 	}
 }
 
@@ -137,6 +181,17 @@ func scalaSupers(w *walker, n node) (supers []facts.NodeID, done []node) {
 
 func scalaParam(w *walker, p node) param {
 	w.value(p.Field("default_value"))
+	w.scalaAnnotations(p)
+	return scalaParamShape(p)
+}
+
+func (w *walker) scalaAnnotations(n node) {
+	for _, annotation := range all(n, "annotation") {
+		w.children(annotation)
+	}
+}
+
+func scalaParamShape(p node) param {
 	result := param{name: p.Field("name"), typ: p.Field("type"), space: optionalIf(p.Has("=") || p.Parent().Has("implicit", "using"))}
 	if result.typ.Is("repeated_parameter_type") {
 		result.space = facts.Rest
@@ -153,6 +208,7 @@ func scalaFunction(w *walker, n node) {
 	extension := n.Parent().Is("extension_definition")
 	w.inside(id, true, func() {
 		w.typeParams(n.Field("type_parameters"))
+		w.scalaAnnotations(n)
 		if self := w.self; extension {
 			w.extend(id, at(n.Parent(), "parameters/^/type"))
 			w.self = self

@@ -9,7 +9,7 @@ import (
 )
 
 // Swift is Swift.
-var Swift = &Dialect{grammar: syntax.Swift, comment: "//", table: swiftForms, masks: []func([]byte){
+var Swift = &Dialect{grammar: syntax.Swift, comment: "//", overloads: true, table: swiftForms, masks: []func([]byte){
 	func(text []byte) { extract.BlankGroups(swiftNewer(), text) },
 	blankConditionals,
 }}
@@ -24,17 +24,64 @@ func swiftForms() forms {
 			switch {
 			case n.Role() == "bound_identifier":
 				w.Bind(n.Text(), 0)
-			case n.PreviousToken().Is("."): // a member of whatever type is expected
-				return w.member(0, n)
+			case n.PreviousToken().Is("."):
+				return w.swiftImplicit(n)
 			case n.Text() == "Self":
-				return term{value: w.Of(facts.OpStatic, w.self)}
-			case !strings.HasPrefix(n.Text(), "$"):
-				return name(w, n)
+				return term{value: w.Of(facts.OpStatic, w.Instance(w.self))}
+			case strings.HasPrefix(n.Text(), "$"):
+				value, _ := w.Local(n.Text())
+				return term{value: value}
+			case !n.NextToken().Is(":") || n.Parent().Is("dictionary_literal", "ternary_expression") || n.Parent().Is("pattern") && !n.Next().Ok():
+				return name(w, n) // and not a label
 			}
 			return term{}
 		},
-		"type_identifier":  typeName,
-		"user_type":        dottedType,
+		"type_identifier": typeName,
+		"user_type": func(w *walker, n node) term {
+			t := dottedType(w, n)
+			if t.name.Text() == "Type" && n.First() != n.Last() {
+				return term{value: w.Of(facts.OpStatic, w.Of(facts.OpStatic, w.Instance(w.Node(t.value).A)))}
+			} else if n.Text() == "Self" {
+				return term{value: w.Of(facts.OpStatic, w.Instance(w.self))}
+			}
+			return t
+		},
+		"function_type": func(w *walker, n node) term {
+			var params []facts.NodeID
+			for p := range n.Field("params").Children() {
+				params = append(params, w.typ(p.Last()))
+			}
+			return w.functionType(params, w.typ(n.Last()))
+		},
+		"line_string_literal": literal("String"),
+		"integer_literal":     literal("Int"),
+		"boolean_literal":     literal("Bool"),
+		"attribute": do(func(w *walker, n node) {
+			// A property wrapper is constructed, perhaps with the property's value as a further argument.
+			t := w.termIn(facts.Types, n.First())
+			w.record(t, extract.AsType)
+			if capitalised(t.name.Text()) && n.Parent().Parent().Is("property_declaration") {
+				w.swiftWrapper(n, w.Instance(t.value))
+			}
+			w.except(n, n.First())
+		}),
+		"control_transfer_statement": returned,
+		"assignment":                 do(func(w *walker, n node) { w.valueAs(n.Last(), w.value(n.First())) }),
+		"switch_statement": do(func(w *walker, n node) {
+			subject := w.value(n.First())
+			for entry := n.First().Next(); entry.Ok(); entry = entry.Next() {
+				mark := w.Mark()
+				for c := range entry.Children() {
+					if c.Is("switch_pattern") {
+						w.valueAs(c, subject)
+					} else {
+						w.value(c)
+					}
+				}
+				w.Release(mark)
+			}
+		}),
+		"lambda_literal":   do(swiftLambda),
 		"array_type":       arrayOf("^"),
 		"self_expression":  this,
 		"super_expression": super,
@@ -44,20 +91,22 @@ func swiftForms() forms {
 			"conjunction_expression disjunction_expression nil_coalescing_expression range_expression infix_expression": swiftOperation,
 		"navigation_expression": func(w *walker, n node) term {
 			owner, name := w.value(n.First()), at(n, "suffix/suffix")
-			if name.Text() == "init" && n.Parent().Is("call_expression") {
-				w.unspelled(name, w.Instance(owner), len(all(at(n.Next(), "value_arguments"))))
+			switch {
+			case name.Text() == "self":
+				return term{value: owner}
+			case name.Text() == "init" && !n.Parent().Is("call_expression"):
+				w.mayConstruct(name, w.Instance(owner))
 				return term{}
 			}
 			return w.member(owner, name)
 		},
-		"as_expression":                           cast("$"),
-		"call_expression":                         suffixCall,
-		"constructor_expression":                  construct("^", "constructor_suffix/value_arguments"),
-		"value_argument":                          through("value"),
-		"value_argument_label import_declaration": skip,
-		"statements lambda_literal switch_entry catch_block computed_property": block,
-		"lambda_parameter": do(func(w *walker, n node) { w.signature(facts.NoDef, []node{n}, swiftParam, 0) }),
-		"guard_statement":  do(swiftConditions),
+		"as_expression":                            cast("$"),
+		"call_expression":                          swiftCall,
+		"constructor_expression":                   construct("^", "constructor_suffix/value_arguments"),
+		"value_argument":                           through("value"),
+		"value_argument_label import_declaration":  skip,
+		"statements catch_block computed_property": block,
+		"guard_statement":                          do(swiftConditions),
 		"if_statement while_statement": do(func(w *walker, n node) {
 			defer w.Release(w.Mark())
 			swiftConditions(w, n)
@@ -109,6 +158,13 @@ func swiftForms() forms {
 // swiftOperation makes up for the grammar, which reads `a + f(x)` as `(a + f)(x)`
 // and `!a.b` as `(!a).b`.
 func swiftOperation(w *walker, n node) term {
+	if n.First() != n.Last() {
+		w.wish = wish{}
+	}
+	if n.Is("equality_expression") && !n.Parent().Is("call_expression", "navigation_expression") {
+		w.valueAs(n.Last(), w.value(n.First()))
+		return term{}
+	}
 	if n.Parent().Is("call_expression", "navigation_expression") || n.Has(".") {
 		return through("$")(w, n)
 	}
@@ -150,11 +206,13 @@ func swiftProperty(w *walker, n node) {
 		}
 		w.variable(id, n, false, func() facts.NodeID {
 			var typ, value node
+			defer func(outer facts.NodeID) { w.result = outer }(w.result)
 			w.children(n.Child("modifiers"))
 			for c := pattern.Next(); c.Ok() && !c.Is("pattern"); c = c.Next() {
 				switch {
 				case c.Is("type_annotation"):
 					typ = c.Last()
+					w.result = w.quietType(typ)
 				case c.Role() == "value":
 					value = c
 				default:
@@ -171,7 +229,13 @@ func swiftParam(_ *walker, p node) param {
 	if len(names) == 0 {
 		return param{}
 	}
-	result := param{name: names[len(names)-1], space: optionalIf(p.NextToken().Is("=")), spelled: names[0].Text()}
+	result := param{name: names[len(names)-1], space: optionalIf(p.NextToken().Is("=")), spelled: names[0].Text(), labelled: true}
+	if result.spelled != "_" && !p.Parent().Is("subscript_declaration") {
+		result.label = strings.Trim(result.spelled, "`")
+	}
+	if p.NextToken().Is("=") {
+		result.initial = p.Next()
+	}
 	if p.Has(":") {
 		result.typ = p.Last()
 	}
@@ -187,10 +251,96 @@ func swiftFunction(w *walker, n node) {
 		kind = facts.Constructor
 	}
 	id := w.declareCallable(kind, name, n, body)
+	if n.Has("class") {
+		w.Defs[id].Flags |= facts.Static
+	}
 	w.inside(id, true, func() {
+		if w.Defs[id].Is(facts.Static) {
+			w.self = w.Of(facts.OpStatic, w.self)
+		}
 		generics, result, params := n.Child("type_parameters"), n.Child("->").Next(), all(n, "parameter")
 		w.typeParams(generics)
 		w.signature(id, params, swiftParam, w.typ(result))
-		w.except(n, append(params, name, generics, result)...)
+		done := append(all(n, "parameter"), name, generics, result)
+		for _, p := range params {
+			done = append(done, swiftParam(w, p).initial)
+		}
+		if only := at(body, "statements/^"); !only.Next().Ok() && late(only) { // it is returned
+			done = append(done, body)
+			w.valueAs(only, w.result)
+		}
+		w.except(n, done...)
+	})
+}
+
+// swiftImplicit is `.name`, a member of the type that is wanted there.
+func (w *walker) swiftImplicit(name node) term {
+	t := w.member(0, name)
+	if wanted := w.wanted(name.PreviousToken()); wanted != 0 {
+		t.value = w.First(w.member(w.Of(facts.OpStatic, wanted), name).value, t.value)
+	}
+	return t
+}
+
+func swiftCall(w *walker, n node) term {
+	if strings.HasPrefix(n.Last().Text(), "[") {
+		return index("^")(w, n)
+	}
+	target, args, _ := w.suffixed(n)
+	space := facts.Any
+	if target.NextToken().Is("?") { // only a property can be missing
+		space = facts.Data
+	}
+	callee := w.termIn(space, target)
+	if local := w.Node(callee.value); target.Is("simple_identifier") && !callee.name.Ok() && target.Text() != "Self" &&
+		local.Op != facts.OpDef && len(args) > 0 && readArgument(args[0]).label != "" {
+		callee = term{value: w.Lookup(target.Text(), facts.Any), name: target} // a closure takes no labels
+	}
+	if target.Text() == "Self" {
+		w.delegate(target, w.Instance(w.self), args)
+		return term{value: w.Instance(w.self)}
+	}
+	if callee.name.Text() != "init" {
+		return w.invoke(callee, args)
+	}
+	class := w.Node(callee.value)
+	if class.Op == facts.OpFirst {
+		class = w.Node(class.A)
+	}
+	w.delegate(callee.name, w.Instance(class.A), args)
+	return term{value: w.Instance(class.A)}
+}
+
+// swiftWrapper records the constructor that a property's attribute runs.
+func (w *walker) swiftWrapper(attribute node, class facts.NodeID) {
+	var args []facts.NodeID
+	property := attribute.Parent().Parent()
+	if property.Field("value").Ok() {
+		args = append(args, w.Param("wrappedValue", 0, facts.Any))
+	}
+	for c := attribute.First().Next(); c.Ok(); c = c.Next() {
+		label := ""
+		if c.NextToken().Is(":") {
+			label, c = c.Text(), c.Next()
+		}
+		args = append(args, w.Param(label, 0, facts.Any))
+	}
+	w.Refer(facts.Unspelled, attribute.Start(), w.Call(w.Of(facts.OpStatic, class), args...), extract.AsCall(len(args)))
+}
+
+func swiftLambda(w *walker, n node) {
+	w.inLambda(n, func(input func(int) facts.NodeID) {
+		header := n.Field("type")
+		params := all(header.Child("lambda_function_type_parameters"))
+		w.Bind("$0", input(0))
+		w.Bind("$1", input(1))
+		w.signature(facts.NoDef, params, swiftParam, 0)
+		for i, p := range params {
+			if !p.Has(":") {
+				w.Bind(p.Text(), input(i))
+			}
+		}
+		w.result = w.typ(header.Child("->").Next())
+		w.except(n, header)
 	})
 }

@@ -2,9 +2,9 @@
 // has a file with a table from its grammar's node types to forms: a name, a member,
 // a call, a class, a function. A node that is not in the table is only walked through.
 //
-// The walker knows a value's type where the source declares or constructs it. It
-// leaves all else unknown, arguments and type parameters too, which makes a guess of
-// whatever depends on them.
+// The walker knows a value's type where the source declares or constructs it, or where
+// a declared parameter takes it. It leaves all else unknown, which makes a guess of
+// whatever depends on it.
 package table
 
 import (
@@ -21,6 +21,8 @@ type Dialect struct {
 	grammar *syntax.Grammar
 	// comment starts a comment that runs to the end of its line.
 	comment string
+	// overloads says that the types of a call's arguments can choose what it calls.
+	overloads bool
 	// table keys may list several node types, with spaces between.
 	table func() forms
 	// masks hide syntax that the grammar lacks, if a file has errors.
@@ -57,6 +59,12 @@ type walker struct {
 	local   bool         // inside a function, where variables are no definitions
 	static  bool         // in a block whose members need no instance
 	depth   int
+	// overloads is the dialect's, except for a header that turns out to be C.
+	overloads bool
+	result    facts.NodeID // the type that the function returns
+	frame     int          // the mark of the innermost function's locals
+	wish      wish
+	block     lent
 }
 
 func (d *Dialect) tree(text []byte) (*syntax.Tree, []byte) {
@@ -94,7 +102,8 @@ func (d *Dialect) Extract(shared *extract.Walker) {
 		}
 	})
 	tree, input := d.tree(shared.Text)
-	w := &walker{Walker: shared, dialect: d, grammar: tree.Grammar(), input: input}
+	w := &walker{Walker: shared, dialect: d, grammar: tree.Grammar(), input: input, block: lent{scope: facts.NoDef}}
+	w.overloads = d.overloads && w.grammar != syntax.CLang
 	w.masked()
 	if root := tree.Root(); d.parse != nil && root.Ok() {
 		// Salvage goes by indentation, which directives and namespaces defeat.
@@ -164,10 +173,15 @@ func (w *walker) value(n node) facts.NodeID {
 	return w.record(w.term(n), extract.AsValue)
 }
 
+func isAnything(typ string) bool {
+	typ = strings.TrimSuffix(typ, "?")
+	return typ == "Any" || typ == "object" || typ == "mixed"
+}
+
 // typ is a value of the type that n spells.
 func (w *walker) typ(n node) facts.NodeID {
-	switch n.Text() {
-	case "Any", "Any?", "AnyRef", "AnyObject", "dynamic", "object", "mixed", "void", "var", "auto":
+	switch text := n.Text(); {
+	case isAnything(text), text == "AnyRef", text == "AnyObject", text == "dynamic", text == "void", text == "var", text == "auto":
 		return 0
 	}
 	t := w.termIn(facts.Types, n)

@@ -16,3 +16,19 @@ func tooDeep(nodes []flat) bool {
 	}
 	return false
 }
+
+// tooLarge guards the process: tree-sitter aborts it when memory runs out.
+func tooLarge(input []byte) bool {
+	if len(input) <= limits.SyntaxTokens {
+		return false
+	}
+	tokens, inWord := 0, false
+	for _, c := range input {
+		word := c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80
+		if c > ' ' && (!word || !inWord) {
+			tokens++
+		}
+		inWord = word
+	}
+	return tokens > limits.SyntaxTokens
+}
