@@ -365,37 +365,3 @@ func (b *binder) payload(file facts.FileID, pattern found, subject facts.NodeID)
 	}
 	return b.instanceOf(v.sym, make([]*value, len(b.typeParams(typ)))...)
 }
-
-// mostCarried bounds what a foreign value remembers of its inputs.
-const mostCarried = 4
-
-// derived is something that a library made from the given values. It remembers
-// those of the repository's types, since a wrapper or a mock passes their members on.
-func (b *binder) derived(inputs []*value) *value {
-	var carried []*value
-	var gather func(v *value, depth int)
-	gather = func(v *value, depth int) {
-		switch {
-		case v == nil || depth > 3 || len(carried) >= mostCarried || v.is(module):
-		case v.is(instance) && !inLibrary(v.sym):
-			if !slices.ContainsFunc(carried, func(other *value) bool { return other.sym == v.sym }) {
-				carried = append(carried, v)
-			}
-		case v.is(callable):
-			gather(b.call(v, arguments{}), depth+1)
-		case v.is(static), v.is(function):
-			gather(v.inner, depth+1)
-		default:
-			for _, arg := range v.args {
-				gather(arg, depth+1)
-			}
-		}
-	}
-	for _, input := range inputs {
-		gather(input, 0)
-	}
-	if carried == nil {
-		return foreignValue
-	}
-	return foreignNamed("", carried...)
-}

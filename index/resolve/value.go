@@ -193,3 +193,37 @@ func (f found) merge(other found) found {
 	f.open, f.ambiguous = f.open || other.open, f.ambiguous || other.ambiguous
 	return f
 }
+
+// mostCarried bounds what a foreign value remembers of its inputs.
+const mostCarried = 4
+
+// derived is something that a library made from the given values. It remembers
+// those of the repository's types, since a wrapper or a mock passes their members on.
+func (b *binder) derived(inputs []*value) *value {
+	var carried []*value
+	var gather func(v *value, depth int)
+	gather = func(v *value, depth int) {
+		switch {
+		case v == nil || depth > 3 || len(carried) >= mostCarried || v.is(module):
+		case v.is(instance) && !inLibrary(v.sym):
+			if !slices.ContainsFunc(carried, func(other *value) bool { return other.sym == v.sym }) {
+				carried = append(carried, v)
+			}
+		case v.is(callable):
+			gather(b.call(v, arguments{}), depth+1)
+		case v.is(static), v.is(function):
+			gather(v.inner, depth+1)
+		default:
+			for _, arg := range v.args {
+				gather(arg, depth+1)
+			}
+		}
+	}
+	for _, input := range inputs {
+		gather(input, 0)
+	}
+	if carried == nil {
+		return foreignValue
+	}
+	return foreignNamed("", carried...)
+}

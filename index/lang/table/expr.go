@@ -230,7 +230,7 @@ func (w *walker) words(from, to int32) {
 // word records one name, and gives its value.
 func (w *walker) word(start, end int, previous facts.NodeID) facts.NodeID {
 	word, before := string(w.Text[start:end]), bytes.TrimRight(w.Text[:start], " \t")
-	if _, local := w.Local(word); local || word[0] <= '9' || bytes.HasSuffix(before, []byte("##")) {
+	if _, local := w.Local(word); local && !bytes.HasPrefix(w.Text[end:], []byte("::")) || word[0] <= '9' || bytes.HasSuffix(before, []byte("##")) {
 		return 0
 	}
 	use := extract.AsValue
