@@ -10,8 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/urfave/cli/v3"
 
-	"greppy/filters/run/logstore"
 	"greppy/filters/runner"
+	"greppy/filters/runner/logstore"
 	"greppy/filters/runner/stash"
 	"greppy/index/handle"
 	"greppy/schema"

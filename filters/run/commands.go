@@ -12,10 +12,10 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"greppy/filters/run/buildlog"
-	"greppy/filters/run/logstore"
 	"greppy/filters/run/process"
 	"greppy/filters/run/view"
 	"greppy/filters/runner"
+	"greppy/filters/runner/logstore"
 	"greppy/schema"
 	"greppy/schema/limits"
 )

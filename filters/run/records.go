@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"greppy/filters/run/buildlog"
-	"greppy/filters/run/logstore"
 	"greppy/filters/run/view"
 	"greppy/filters/runner"
+	"greppy/filters/runner/logstore"
 	"greppy/filters/runner/query"
 	"greppy/index/graph"
 	"greppy/index/home"

@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"greppy/index/facts"
-	"greppy/index/graph"
 )
 
 // checkConstructs refuses a definition that gives its name to something else, in ways that the graph does not follow.
@@ -80,14 +79,12 @@ func (r *renamer) outsider(s facts.Sym) string {
 	f, d, content := r.src.Facts(s.File), r.def(s), r.texts[s.File].content
 	member := d.Parent != facts.NoDef && (isMember(d) || f.Defs[d.Parent].Kind.IsType() || r.language == "elixir")
 	private := d.Is(facts.Private) || r.language == "elixir" && strings.HasPrefix(content[d.Decl:], "defp")
-	switch mark := r.mark(d, content); {
+	mark := r.mark(d, content)
+	switch {
 	case mark == "override" || mark == "final" && d.Kind == facts.Method:
-		if !slices.ContainsFunc(r.family, func(m facts.Sym) bool {
-			return m != s && !r.overrides(m) && isMember(r.def(m)) && r.namespace(m) != r.namespace(s)
-		}) {
+		if !slices.ContainsFunc(r.family, func(base facts.Sym) bool { return r.inherits(s, base) }) && len(r.resolver.Overridden(s)) == 0 {
 			return foreignType
 		}
-		return ""
 	case mark == "impl":
 		return "the behaviour that it implements"
 	case mark != "" && mark != "final":
@@ -101,6 +98,11 @@ func (r *renamer) outsider(s facts.Sym) string {
 			return what
 		}
 		return r.paster()
+	case "kotlin":
+		// A platform may supply an expected class as an alias of one of its own.
+		if member && slices.ContainsFunc(r.typesNamed(container(f, d)), func(t facts.Sym) bool { return r.def(t).Kind == facts.Type }) {
+			return foreignType
+		}
 	case "elixir":
 		if !private && r.matches(`(?m)^ {0,4}(@behaviour|use) `, content) && r.isCallback() {
 			return "a behaviour's @callback"
@@ -111,42 +113,28 @@ func (r *renamer) outsider(s facts.Sym) string {
 		}
 		fallthrough
 	case "csharp", "swift", "scala", "php":
-		if !private && !d.Is(facts.Static) && r.resolver.MayServeLibrary(s) && r.mayBeDemanded(container(f, d), map[string]bool{}) {
+		if mark == "" && member && !private && !d.Is(facts.Static) && r.resolver.MayServeLibrary(s) && r.mayBeDemanded(s) {
 			return foreignType
 		}
 	}
 	return ""
 }
 
-// mayBeDemanded reports whether a type has an ancestor outside the repository that may know the old name. Of the
+// mayBeDemanded reports whether a member's type has an ancestor outside the repository that may know the old name. Of the
 // commonest ones, all the methods are known.
-func (r *renamer) mayBeDemanded(typ string, seen map[string]bool) bool {
-	if seen[typ] {
-		return false
-	}
-	seen[typ] = true
-	defined := false
-	for _, s := range r.named(typ) {
-		d := r.def(s)
-		if !d.Kind.IsType() && d.Kind != facts.Impl && d.Kind != facts.Module {
-			continue
-		}
-		defined = defined || d.Kind != facts.Impl
-		if slices.ContainsFunc(graph.SuperNames(r.src.Facts(s.File), d), func(super string) bool { return r.mayBeDemanded(super, seen) }) {
+func (r *renamer) mayBeDemanded(member facts.Sym) bool {
+	for name := range r.ancestors(facts.Sym{File: member.File, Def: r.def(member).Parent}) {
+		_, methods, known := strings.Cut(" "+r.dialect.protocols, " "+name+":")
+		methods, _, _ = strings.Cut(methods, " ")
+		switch {
+		case slices.ContainsFunc(r.typesNamed(name), func(s facts.Sym) bool { return r.def(s).Kind != facts.Impl }), listed(r.dialect.protocols, name):
+		case known && !slices.Contains(strings.Split(methods, ","), r.old):
+		case r.language == "csharp" && (name[0] != 'I' || !isCapital(name[1:])): // a class, unlike an interface, needs `override`
+		default:
 			return true
 		}
 	}
-	for entry := range strings.FieldsSeq(r.dialect.protocols) {
-		if name, methods, _ := strings.Cut(entry, ":"); name == typ && !defined {
-			return slices.Contains(strings.Split(methods, ","), r.old)
-		}
-	}
-	// A C# class, unlike an interface, needs `override`.
-	return !defined && (r.language != "csharp" || strings.HasPrefix(typ, "I") && isCapital(typ[1:]))
-}
-
-func (r *renamer) overrides(s facts.Sym) bool {
-	return r.mark(r.def(s), r.texts[s.File].content) == "override"
+	return false
 }
 
 // mark is the first of the dialect's marks in a definition's head.

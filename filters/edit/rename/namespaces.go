@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"greppy/index/facts"
+	"greppy/index/graph"
 	"greppy/index/resolve"
 )
 
@@ -40,17 +41,60 @@ func (r *renamer) isTwin(s, other facts.Sym) bool {
 	if o.Kind == facts.Constructor && other.File == s.File && o.Parent == s.Def {
 		return true
 	}
-	if !o.Visible() || o.Is(facts.Outward) || r.apart(d, o) || r.namespace(s) != r.namespace(other) {
-		return false
-	}
 	switch {
-	case s.File == other.File:
+	case !o.Visible() || o.Is(facts.Outward) || r.apart(d, o):
+		return false
+	case r.namespace(s) != r.namespace(other):
+		return r.inherits(s, other) || r.inherits(other, s)
+	case s.File == other.File, d.Kind.IsType() && o.Kind.IsType() && (r.isOpaque(s) || r.isOpaque(other)):
 		return true
 	case isC(r.language) || r.language == "bash" || r.language == "lua" || r.isFileLocal(s) || r.isFileLocal(other):
 		return false // only references tie these across files
 	}
 	// Kotlin's expect and actual declarations are whole copies.
 	return r.language == "kotlin" || r.isOpen(s) || r.isOpen(other)
+}
+
+// inherits reports whether one member may override or implement another. The resolver knows that only of methods with
+// the same parameters, and not of properties. This goes by the names of supertypes, and so may say yes too often.
+func (r *renamer) inherits(heir, base facts.Sym) bool {
+	overridable := func(s facts.Sym) bool {
+		d := r.def(s)
+		return (d.Kind == facts.Method || d.Kind == facts.Field && !isC(r.language)) && d.Parent != facts.NoDef && !d.Is(facts.Private)
+	}
+	return overridable(heir) && overridable(base) && r.ancestors(facts.Sym{File: heir.File, Def: r.def(heir).Parent})[container(r.src.Facts(base.File), r.def(base))]
+}
+
+// ancestors is the names of all that a type or object extends, directly or not.
+func (r *renamer) ancestors(typ facts.Sym) map[string]bool {
+	if r.ancestry[typ] != nil {
+		return r.ancestry[typ]
+	}
+	names := map[string]bool{}
+	for queue := append(r.typesNamed(r.def(typ).Name), typ); len(queue) > 0; queue = queue[1:] {
+		for _, name := range graph.SuperNames(r.src.Facts(queue[0].File), r.def(queue[0])) {
+			if !names[name] {
+				names[name], queue = true, append(queue, r.typesNamed(name)...)
+			}
+		}
+	}
+	r.ancestry[typ] = names
+	return names
+}
+
+// typesNamed lists the types, mixins and extensions of a name.
+func (r *renamer) typesNamed(name string) []facts.Sym {
+	return slices.DeleteFunc(r.named(name), func(s facts.Sym) bool {
+		kind := r.def(s).Kind
+		return !kind.IsType() && kind != facts.Impl && kind != facts.Module
+	})
+}
+
+// isOpaque reports whether a definition is C's `typedef struct x x`, whose struct may be defined anywhere.
+func (r *renamer) isOpaque(s facts.Sym) bool {
+	d := r.def(s)
+	t, err := r.text(s.File)
+	return isC(r.language) && d.Kind == facts.Type && err == nil && r.matches(`(struct|union|class|enum)\s+NAME\b`, t.content[d.Decl:d.NameAt])
 }
 
 // isOpen reports whether a definition, or the type around it, may go on in another file.
@@ -64,6 +108,9 @@ func (r *renamer) isOpen(s facts.Sym) bool {
 
 func (r *renamer) isFileLocal(s facts.Sym) bool {
 	d := r.def(s)
+	if d.Parent != facts.NoDef && r.src.Facts(s.File).Defs[d.Parent].Kind.Callable() && d.Owner == "" && r.language != "bash" && r.language != "php" && r.language != "ruby" {
+		return true // those three make a nested function global
+	}
 	return d.Is(facts.Private) && !isMember(d) && container(r.src.Facts(s.File), d) == "" && !isHeader(r.src.Path(s.File)) || d.Kind == facts.Import
 }
 
@@ -122,6 +169,9 @@ func (r *renamer) clashes(s, other facts.Sym) bool {
 	d, o := r.def(s), r.def(other)
 	if isC(r.language) && (d.Kind == facts.Macro || o.Kind == facts.Macro) {
 		return true // a macro knows no scopes
+	}
+	if r.dialect.grammar != nil && !r.apart(d, o) && (r.inherits(s, other) || r.inherits(other, s)) {
+		return true
 	}
 	// A member with its class's name would be a constructor.
 	nested := s.File == other.File && (d.Parent == other.Def && o.Kind.IsType() || o.Parent == s.Def && d.Kind.IsType())

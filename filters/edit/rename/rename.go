@@ -75,6 +75,7 @@ type renamer struct {
 	renamed   map[place]bool
 	texts     map[facts.FileID]*text
 	libraries map[string][]fit.File
+	ancestry  map[facts.Sym]map[string]bool
 }
 
 // Make plans a rename. The error is a *Refusal, unless a file cannot be read.
@@ -85,6 +86,7 @@ func Make(req Request) (*Plan, error) {
 		Plan: Plan{Splices: map[facts.FileID][]splice.Splice{}, Moves: map[facts.FileID]string{}},
 		src:  req.Source, resolver: resolve.New(req.Source), root: req.Root, old: d.Name, name: req.Name, language: f.Language,
 		renamed: map[place]bool{}, texts: map[facts.FileID]*text{}, libraries: map[string][]fit.File{},
+		ancestry: map[facts.Sym]map[string]bool{},
 	}
 	// A header may be C++'s, or be included by it.
 	for id := range facts.FileID(req.Source.Len()) {

@@ -132,6 +132,9 @@ func (r *renamer) isHarmless(token syntax.Node, content string, at int) bool {
 	case "php":
 		return strings.HasSuffix(before, "$") && !strings.HasSuffix(before, "::$") || parent.Is("namespace_name") ||
 			content[at:at+len(r.old)] != r.old && r.isCalled(content, at) != r.def(r.family[0]).Kind.Callable()
+	case "swift", "kotlin", "scala", "csharp":
+		// A label or a parameter may be named after a property, but not after a function.
+		return !slices.ContainsFunc(r.family, func(s facts.Sym) bool { return !r.def(s).Kind.Callable() }) && strings.HasPrefix(content[at+len(r.old):], ": ")
 	case "bash":
 		return kind == "variable_name"
 	case "ruby":

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"greppy/filters/run/buildlog"
-	"greppy/filters/run/logstore"
+	"greppy/filters/runner/logstore"
 	"greppy/schema"
 	"greppy/schema/limits"
 )

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"greppy/filters/run/buildlog"
-	"greppy/filters/run/logstore"
 	"greppy/filters/run/view"
+	"greppy/filters/runner/logstore"
 	"greppy/schema"
 )
 

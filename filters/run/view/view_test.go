@@ -13,8 +13,8 @@ import (
 	"unicode/utf8"
 
 	"greppy/filters/run/buildlog"
-	"greppy/filters/run/logstore"
 	"greppy/filters/run/view"
+	"greppy/filters/runner/logstore"
 	"greppy/index/home"
 	"greppy/schema"
 	"greppy/schema/limits"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"greppy/filters/run/logstore"
+	"greppy/filters/runner/logstore"
 	"greppy/filters/runner/stash"
 	"greppy/index/handle"
 )
