@@ -28,11 +28,12 @@ func expectCapped(t *testing.T, r *greppytest.Repo, line string, code int, says 
 
 func TestInputPastALimitIsRefused(t *testing.T) {
 	r := greppytest.New(t, map[string]string{
-		"a.py":    "def fine():\n    pass\n",
-		"big.py":  strings.Repeat("x = 1\n", limits.IndexedFileBytes/6+1),
-		"wide.js": strings.Repeat("x = 1;", limits.MinifiedFileBytes),
-		"deep.go": "package a\nvar x = " + strings.Repeat("(\n", 200_000) + "1" + strings.Repeat(")", 200_000),
-		"deep.js": "function buried() { return " + strings.Repeat("[\n", limits.SyntaxDepth) + strings.Repeat("]", limits.SyntaxDepth) + " }",
+		"a.py":     "def fine():\n    pass\n",
+		"big.py":   strings.Repeat("x = 1\n", limits.IndexedFileBytes/6+1),
+		"dense.rb": strings.Repeat("x\n", limits.SyntaxTokens/2+1),
+		"wide.js":  strings.Repeat("x = 1;", limits.MinifiedFileBytes),
+		"deep.go":  "package a\nvar x = " + strings.Repeat("(\n", 200_000) + "1" + strings.Repeat(")", 200_000),
+		"deep.js":  "function buried() { return " + strings.Repeat("[\n", limits.SyntaxDepth) + strings.Repeat("]", limits.SyntaxDepth) + " }",
 	})
 	for _, name := range []string{"huge", "package.json"} {
 		r.Write(name, strings.Repeat("text\n", 2000))
@@ -50,6 +51,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	}{
 		{"greppy search-symbol fine", 0, "a.py:1  fine"},
 		{"greppy index status | grep big.py", 0, "too large"},
+		{"greppy index status | grep dense.rb", 0, "too large"},
 		{"greppy index status | grep wide.js", 0, "minified"},
 		{"greppy index status | grep deep.go", 0, "nested too deep"},
 		{"greppy index status | grep deep.js", 0, "nested too deep"},

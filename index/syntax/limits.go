@@ -25,7 +25,8 @@ func tooLarge(input []byte) bool {
 	tokens, inWord := 0, false
 	for _, c := range input {
 		word := c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80
-		if c > ' ' && (!word || !inWord) {
+		// A line end is a statement's end in many grammars, and costs as much as a word.
+		if c > ' ' && (!word || !inWord) || c == '\n' {
 			tokens++
 		}
 		inWord = word

@@ -9,7 +9,7 @@ const (
 	// IndexedFileBytes is the size of the largest file that is parsed.
 	IndexedFileBytes = 8 << 20
 	// SyntaxTokens is the most words, punctuation marks and line ends that tree-sitter is given,
-	// in one file and in all that are parsed at once. It takes up to 500 bytes for each.
+	// in one file and in all that are parsed at once. It takes up to 600 bytes for each.
 	SyntaxTokens = 1_000_000
 	// SyntaxDepth is the deepest syntax tree that is walked.
 	SyntaxDepth = 10_000

@@ -3,7 +3,7 @@ package journal
 import (
 	"os"
 	"path/filepath"
-	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -19,25 +19,21 @@ func FuzzEntry(f *testing.F) {
 	}
 	name := filepath.Join(f.TempDir(), "entry")
 	f.Fuzz(func(t *testing.T, head, contents string) {
-		read := func(data []byte) (*Entry, error) {
-			if err := os.WriteFile(name, data, 0o600); err != nil {
-				t.Fatal(err)
-			}
-			return readEntry(name, true)
+		if err := os.WriteFile(name, encoder.EncodeAll([]byte(contents), []byte(head+"\n")), 0o600); err != nil {
+			t.Fatal(err)
 		}
-		e, err := read(encoder.EncodeAll([]byte(contents), []byte(head+"\n")))
+		e, err := readEntry(name, true)
 		if err != nil {
 			return
 		}
-		data, err := e.encode()
-		if err != nil {
-			return
+		joined := ""
+		for _, c := range e.changes {
+			joined += c.Before.Data + c.After.Data
+			revert(c, c.After.Data+"later\n")
 		}
-		if again, err := read(data); err != nil || !reflect.DeepEqual(again.changes, e.changes) {
-			t.Fatalf("%s does not survive being written again: %v", head, err)
+		if joined != contents && !strings.Contains(head, "\n") {
+			t.Errorf("%s takes %q from %q", head, joined, contents)
 		}
-		if _, err := e.Changes(); err != nil {
-			t.Error(err)
-		}
+		joinMoves(e.changes)
 	})
 }
