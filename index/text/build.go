@@ -15,7 +15,6 @@ import (
 	"greppy/index/flat"
 	"greppy/index/home"
 	"greppy/index/text/lines"
-	"greppy/index/text/literal"
 	"greppy/index/text/ordered"
 	"greppy/index/text/regex"
 	"greppy/index/walk"
@@ -128,7 +127,7 @@ func invert(root string, tree *walk.Tree, run *home.Run) []posting {
 		size += min(tree.Stamp(id).Size, limits.TrigramFileBytes)
 	}
 	count := int(min(max(size/bytesPerList, minLists), maxLists))
-	postings := make([]posting, firstTrigramList+count)
+	postings := make([]posting, firstGramList+count)
 	ids := make([]int, tree.Len())
 	for id := range ids {
 		ids[id] = id
@@ -154,7 +153,7 @@ func invert(root string, tree *walk.Tree, run *home.Run) []posting {
 
 type extractor struct {
 	text  []byte
-	count int      // of trigram lists
+	count int      // of lists of grams
 	seen  []uint64 // a bit for each list that the file belongs in
 }
 
@@ -170,17 +169,9 @@ func (e *extractor) lists(path string, size int64) []uint32 {
 		}
 	}
 	seen, count := e.seen, e.count
-	lower := lowerTable()
-	for line := range bytes.SplitSeq(e.text, []byte{'\n'}) {
-		if len(line) < 3 {
-			continue
-		}
-		trigram := uint32(lower[line[0]])<<8 | uint32(lower[line[1]])
-		for _, b := range line[2:] {
-			trigram = (trigram<<8 | uint32(lower[b])) & 0xffffff
-			list := uint(listOf(trigram, count))
-			seen[list/64] |= 1 << (list % 64)
-		}
+	for g := range grams(e.text) {
+		list := uint(g.list(count))
+		seen[list/64] |= 1 << (list % 64)
 	}
 	lists := make([]uint32, 0, min(len(e.text)/4, count))
 	for i, word := range seen {
@@ -190,13 +181,6 @@ func (e *extractor) lists(path string, size int64) []uint32 {
 	}
 	clear(seen)
 	return lists
-}
-
-func lowerTable() (table [256]byte) {
-	for b := range table {
-		table[b] = literal.Lower(byte(b))
-	}
-	return table
 }
 
 // read reports whether the file could be read, and has the size of its stamp.

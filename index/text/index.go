@@ -8,11 +8,11 @@
 //	buckets   for each list, u32 where it ends in the postings and u32 its checksum
 //	postings  the lists, one after another
 //
-// Trigrams are taken within lines with ASCII letters in lower case, and hashed to
-// a number of lists that suits the repository's size. Two lists are special: the
-// files that were not indexed, and those with a letter that folds to ASCII. A list
-// is the gaps between ascending file ids in Elias gamma code, low bit first. Each
-// has its own checksum, so a query reads and checks only the lists that it needs.
+// Grams are hashed to a number of lists that suits the repository's size. Two lists
+// are special: the files that were not indexed, and those with a letter that folds
+// to ASCII. A list is the gaps between ascending file ids in Elias gamma code, low
+// bit first. Each has its own checksum, so a query reads and checks only the lists
+// that it needs.
 //
 // The index is never updated. A file whose stamp differs from the tree's is simply
 // read, and Update builds a new index once there are many of those.
@@ -28,21 +28,20 @@ import (
 
 	"greppy/index/flat"
 	"greppy/index/home"
-	"greppy/index/text/literal"
 	"greppy/index/text/regex"
 	"greppy/index/walk"
 )
 
 const (
 	fileName = "text"
-	indexTag = "greppy text 2"
+	indexTag = "greppy text 3"
 )
 
-// The special lists come before those of the trigrams.
+// The special lists come before those of the grams.
 const (
 	unindexedList = iota
 	lookalikeList
-	firstTrigramList
+	firstGramList
 )
 
 // A bucket says where a list ends in the postings, which is where the next starts.
@@ -107,11 +106,6 @@ func (x *Index) Size() int64 { return int64(len(x.data)) }
 // Files is the number of files that the index was built from.
 func (x *Index) Files() int { return x.tree.Len() }
 
-// listOf returns which of count trigram lists a trigram belongs to.
-func listOf(trigram uint32, count int) int {
-	return firstTrigramList + int(uint64(trigram*0x9e3779b1)*uint64(count)>>32)
-}
-
 // A fileSet has a bit for each file id.
 type fileSet []uint64
 
@@ -168,53 +162,19 @@ func (x *Index) list(i int) fileSet {
 	}
 }
 
-// trigrams returns those that a text must have to hold the literal.
-func trigrams(l regex.Literal) []uint32 {
-	var out []uint32
-	var trigram uint32
-	for i, run := 0, 0; i < len(l.Text); i++ {
-		trigram = (trigram<<8 | uint32(literal.Lower(l.Text[i]))) & 0xffffff
-		if run++; l.Text[i] == '\n' {
-			run = 0
-		} else if run >= 3 {
-			out = append(out, trigram)
-		}
-	}
-	return out
-}
-
-// Selects reports whether an index could rule out any file for a pattern.
-func Selects(needs regex.Needs) bool { return len(plan(needs)) > 0 }
-
-// plan returns, for each choice that trigrams can test, those of each of its literals.
-func plan(needs regex.Needs) [][][]uint32 {
-	var all [][][]uint32
-choices:
-	for _, choice := range needs.Choices {
-		var either [][]uint32
-		for _, l := range choice {
-			if either = append(either, trigrams(l)); either[len(either)-1] == nil {
-				continue choices
-			}
-		}
-		all = append(all, either)
-	}
-	return all
-}
-
 // candidates returns the files that could match when the index was built.
 func (x *Index) candidates(needs regex.Needs) fileSet {
-	lists := map[uint32]fileSet{}
+	lists := map[gram]fileSet{}
 	result := x.allFiles()
 	for _, choice := range plan(needs) {
 		either := x.noFiles()
-		for _, trigrams := range choice {
+		for _, needed := range choice {
 			holders := x.allFiles()
-			for _, t := range trigrams {
-				if lists[t] == nil {
-					lists[t] = x.list(listOf(t, len(x.buckets)-firstTrigramList))
+			for _, g := range needed {
+				if lists[g] == nil {
+					lists[g] = x.list(g.list(len(x.buckets) - firstGramList))
 				}
-				holders.keep(lists[t])
+				holders.keep(lists[g])
 			}
 			either.add(holders)
 		}
