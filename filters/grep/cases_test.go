@@ -34,6 +34,43 @@ func TestAwkwardFiles(t *testing.T) {
 	}
 }
 
+// TestCornersOfTheTools holds what the tools do that their manuals do not say.
+func TestCornersOfTheTools(t *testing.T) {
+	if !followed(t, "grep") || !followed(t, "rg") {
+		t.Skip("the corners depend on the installed versions")
+	}
+	w := worldOf(t, map[string]string{
+		"a":    "foo\nbar baz\na\\\n\nfoo bar\nkiss\n",
+		"late": "foo\n" + strings.Repeat(strings.Repeat("~", 999)+"\n", 150) + "\x00bar\n",
+	})
+	for _, c := range []call{
+		line("grep", "-wxo fo. a"), line("grep", "-wxoF foo a"), line("grep", "-wxo -e foo -e bar a"), line("grep", "-wxoi -e foo -e kiss a"),
+		line("grep", "-wxn --color=always -e ^$ -e foo a"), line("grep", `-e foo -e a\ -e foo a`), line("grep", `-e a\ -e foo a`),
+		line("grep", `-e fo. -e a\ a`), line("grep", `-e a\ -e a\ a`), line("grep", `-r -e foo -e a\`), line("grep", "foo late"),
+		line("rg", "--json -c foo a"), line("rg", "-c -o -v foo a"), line("rg", "--sort path -U -w foo"), line("rg", `-U -m1 -A1 foo\s a`),
+		line("rg", `-U -B1 ^$ a`), line("rg", `-U -B1 --json ^$ late -a`), line("rg", `-U -v -C1 --column \nfoo a`),
+		line("rg", "--json -m1 -A1 foo a"), line("rg", "--json -m1 -v bar late"), line("rg", `--json -m1 -U foo\s a`),
+	} {
+		w.compare(c, true, map[string]int{})
+	}
+}
+
+// TestFaultsOfRipgrep13 holds the wrong answers that the built-in engine does not copy.
+func TestFaultsOfRipgrep13(t *testing.T) {
+	w := worldOf(t, map[string]string{"a": "x\n42 ab\ny\n"})
+	for args, want := range map[string]string{
+		`-ow \d+ a`:         "42\n",
+		`-U -v -c 42.*\n a`: "2\n",
+		`-U -r _ x\n4 a`:    "_2 ab\n",
+		`-r _ -r + -e 42 a`: "+ ab\n",
+		`-o 4|^2.ab|b a`:    "4\nb\n",
+	} {
+		if got, _ := w.through("builtin", line("rg", args)); got != (result{stdout: want}) {
+			t.Errorf("rg %s: %v, want %q", args, got, want)
+		}
+	}
+}
+
 func TestPathTaken(t *testing.T) {
 	if !followed(t, "grep") || !followed(t, "rg") {
 		t.Skip("the paths depend on the installed versions")

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -75,8 +76,8 @@ func (w *world) compare(c call, withBuiltin bool, tally map[string]int) {
 		if got = c.normal(got); got == want {
 			return path
 		}
-		if fault := c.knownFault(got, want); fault != "" && engine == "builtin" {
-			tally["builtin differs: "+fault]++
+		if engine == "builtin" && w.correctedLater(c, got, want) {
+			tally["rg builtin, as corrected"]++
 		} else {
 			w.t.Errorf("%s: %s %q in %q, env %q, stdin %q\n%s", path, c.tool, c.args, c.dir, c.env, c.stdin, difference(got, want))
 		}
@@ -91,10 +92,7 @@ func (w *world) compare(c call, withBuiltin bool, tally map[string]int) {
 	}
 }
 
-var (
-	timings   = regexp.MustCompile(`"(secs|nanos|human)":[^,}]*`)
-	assertion = regexp.MustCompile(`^\^|\\[bB]`)
-)
+var timings = regexp.MustCompile(`"(secs|nanos|human)":[^,}]*`)
 
 // normal removes what differs between two runs of rg itself: timings, and the
 // order of files unless it is asked for.
@@ -117,37 +115,37 @@ func (c call) normal(r result) result {
 	return r
 }
 
-// knownFault names the quirk of the real tool's that may account for a difference.
-// The built-in engine does not copy these, and the manual lists them. The other
-// two paths have no such excuse.
-func (c call) knownFault(got, want result) string {
-	has := func(flags ...string) bool {
-		return slices.ContainsFunc(c.args, func(arg string) bool { return slices.Contains(flags, arg) })
+// correctedLater reports whether the built-in engine parts from ripgrep 13 only as one
+// of the later ripgreps that GREPPY_DIFF_LATER_RG lists does. It does not copy the
+// faults that they corrected.
+func (w *world) correctedLater(c call, got, want result) bool {
+	if c.tool != "rg" || got.code != want.code || got.stderr != want.stderr {
+		return false
 	}
-	positions := has("-o", "-r", "--column", "--vimgrep", "--json", "--color=always", "--count-matches")
-	switch {
-	case c.tool == "grep" && withoutPadding(got) == withoutPadding(want):
-		return "where a read ends before a late NUL"
-	case c.tool != "rg":
-	case strings.Contains(want.stderr, "USAGE:"):
-		return "usage text"
-	case got.code != want.code || got.stderr != want.stderr:
-	case positions && has("-w") && !has("-F"):
-		return "-w misplaces a match"
-	case positions && !has("-F") && slices.ContainsFunc(c.args, assertion.MatchString):
-		return "an assertion loses sight of the match before"
-	case has("-U") && has("-r"):
-		return "-U -r repeats lines"
-	case has("-U") && has("-m", "-m1") && has("-A1", "-C1", "--context=2"):
-		return "-U -m repeats context"
-	}
-	return ""
+	return slices.ContainsFunc(filepath.SplitList(os.Getenv("GREPPY_DIFF_LATER_RG")), func(program string) bool {
+		later := c.normal(w.run(c, program, c.args...))
+		return later.stdout != want.stdout && between(got.stdout, want.stdout, later.stdout)
+	})
 }
 
-func withoutPadding(r result) result {
-	lines := slices.DeleteFunc(slices.Collect(strings.Lines(r.stdout)), func(line string) bool { return strings.Contains(line, "~") })
-	r.stdout = strings.Join(lines, "")
-	return r
+// between reports whether text has each line as often as one of two others does, or
+// a number of times in between. A later ripgrep has changes besides its corrections,
+// so one answer may need lines from each.
+func between(text, one, other string) bool {
+	counts := map[string][3]int{}
+	for i, whole := range []string{text, one, other} {
+		for line := range strings.Lines(whole) {
+			n := counts[line]
+			n[i]++
+			counts[line] = n
+		}
+	}
+	for _, n := range counts {
+		if n[0] < min(n[1], n[2]) || n[0] > max(n[1], n[2]) {
+			return false
+		}
+	}
+	return true
 }
 
 // difference shows two results from shortly before where they part.

@@ -190,8 +190,21 @@ func drawGrep(r *rand.Rand, w *world) call {
 	return c
 }
 
+// unanswerable reports whether ripgrep 13 fails on the flags, whatever the files hold.
+// TestFaultsOfRipgrep13 has the right answers.
+func unanswerable(flags []string) bool {
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(flags, func(flag string) bool { return slices.Contains(names, flag) })
+	}
+	secondReplacement := slices.Contains(flags[slices.Index(flags, "-r")+1:], "-r")
+	return secondReplacement || has("-U") && has("-v") && has("-c", "-l", "-q", "--count-matches", "--files-without-match")
+}
+
 func drawRg(r *rand.Rand, w *world) call {
 	c := call{tool: "rg", args: drawFlags(r, rgFlags)}
+	for unanswerable(c.args) {
+		c.args = drawFlags(r, rgFlags)
+	}
 	switch patterns := drawPatterns(dialect{r, "rg"}, w); {
 	case r.IntN(25) == 0 && !slices.Contains(c.args, "--json"):
 		c.args = append(c.args, "--files")

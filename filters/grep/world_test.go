@@ -171,10 +171,10 @@ func drawContent(r *rand.Rand) string {
 		}
 		return string(wide)
 	case 8:
-		// Several reads long, at times with a NUL in the last. The padding keeps
-		// other lines away from where the reads end, which depends on grep's heap.
-		padding := strings.Repeat(strings.Repeat("~", 999)+"\n", 230)
-		return text + "\n" + padding + pick(r, "", "\x00") + drawLine(r, false) + "\n"
+		// Several reads long, at times with a NUL in grep's second. Where its later
+		// reads end, and so what it prints before a NUL in one, depends on its heap.
+		padding := strings.Repeat(strings.Repeat("~", 999)+"\n", 75)
+		return text + "\n" + padding + padding + pick(r, "", "\x00") + padding + drawLine(r, false) + "\n"
 	}
 	return text
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"os"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -98,7 +99,10 @@ func (s *searcher) Line(text []byte, offset int64, role scan.Role) scan.Reply {
 	if selected != (s.invert && s.colours.reversed) {
 		lineColour = s.colours.selectedLine
 	}
-	matching := selected != s.invert
+	matching, ending := selected != s.invert, "\n"
+	if s.re.WithNewline && matching && (s.only || matchColour != "") && s.selector.Matcher.Find(text, 0) != nil {
+		text, ending = append(slices.Clip(text), '\n'), ""
+	}
 	if s.only {
 		for start, end := s.nextMatch(text, 0); matching && start >= 0; start, end = s.nextMatch(text, end) {
 			if !s.printHead(text[start:end], offset, offset+int64(start), separator) {
@@ -126,12 +130,15 @@ func (s *searcher) Line(text []byte, offset int64, role scan.Role) scan.Reply {
 		done += len(tail)
 	}
 	s.out.Bytes(text[done:])
-	s.out.Text("\n")
+	s.out.Text(ending)
 	return scan.Taken
 }
 
 // nextMatch returns the first match that is not empty, or -1.
 func (s *searcher) nextMatch(line []byte, from int) (start, end int) {
+	if from < len(line) && line[len(line)-1] == '\n' {
+		return 0, len(line) // Line kept the newline, which is part of the match
+	}
 	for from < len(line) {
 		found := s.selector.Matcher.Find(line, from)
 		if found == nil {

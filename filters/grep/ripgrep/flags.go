@@ -24,6 +24,17 @@ Files:    -g GLOB -t TYPE -T TYPE -u -a -L --hidden --binary --no-ignore --no-ig
 The long forms of these are accepted too. Any other option needs ripgrep installed.`
 )
 
+// A usageError is printed in the frame that ripgrep 13 gives it.
+type usageError string
+
+func (e usageError) Error() string {
+	const usual = "\n    rg [OPTIONS] "
+	return "error: " + string(e) + "\n\nUSAGE:\n    " +
+		usual + "PATTERN [PATH ...]" + usual + "-e PATTERN ... [PATH ...]" + usual + "-f PATTERNFILE ... [PATH ...]" +
+		usual + "--files [PATH ...]" + usual + "--type-list" + "\n    command | rg [OPTIONS] PATTERN" +
+		usual + "--help" + usual + "--version" + "\n\nFor more information try --help\n"
+}
+
 func (c *Command) set(f *scan.Flag) (err error) {
 	if setting := c.toggle(f.Name); setting != nil {
 		*setting = true

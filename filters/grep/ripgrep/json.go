@@ -23,12 +23,14 @@ type stats struct {
 type totals struct {
 	sync.Mutex
 	stats
+	matching int64 // files with more than context
 }
 
 func (t *totals) add(s stats) {
 	t.Lock()
 	defer t.Unlock()
 	t.stats = stats{t.elapsed + s.elapsed, t.files + 1, t.searched + s.searched, t.printed + s.printed, t.selected + s.selected, t.matches + s.matches}
+	t.matching += min(s.selected, 1)
 }
 
 func (t *totals) summary(elapsed time.Duration) string {
@@ -36,8 +38,8 @@ func (t *totals) summary(elapsed time.Duration) string {
 		return fmt.Sprintf(`{"human":"%.6fs","nanos":%d,"secs":%d}`, d.Seconds(), d%time.Second, d/time.Second)
 	}
 	return fmt.Sprintf(`{"data":{"elapsed_total":%s,"stats":{"bytes_printed":%d,"bytes_searched":%d,"elapsed":%s,`+
-		`"matched_lines":%d,"matches":%d,"searches":%d,"searches_with_match":%[7]d}},"type":"summary"}`+"\n",
-		duration(elapsed), t.printed, t.searched, duration(t.elapsed), t.selected, t.matches, t.files)
+		`"matched_lines":%d,"matches":%d,"searches":%d,"searches_with_match":%d}},"type":"summary"}`+"\n",
+		duration(elapsed), t.printed, t.searched, duration(t.elapsed), t.selected, t.matches, t.files, t.matching)
 }
 
 // event prints part of an event.
@@ -140,6 +142,6 @@ func (s *searcher) printEnd() {
 	s.totals.add(t)
 	s.eventStart("end")
 	s.event(fmt.Sprintf(`,"binary_offset":%s,"stats":{"elapsed":{"secs":%d,"nanos":%d,"human":"%.6fs"},"searches":1,`+
-		`"searches_with_match":1,"bytes_searched":%d,"bytes_printed":%d,"matched_lines":%d,"matches":%d}}}`+"\n",
-		nul, t.elapsed/time.Second, t.elapsed%time.Second, t.elapsed.Seconds(), t.searched, t.printed, t.selected, t.matches))
+		`"searches_with_match":%d,"bytes_searched":%d,"bytes_printed":%d,"matched_lines":%d,"matches":%d}}}`+"\n",
+		nul, t.elapsed/time.Second, t.elapsed%time.Second, t.elapsed.Seconds(), min(t.selected, 1), t.searched, t.printed, t.selected, t.matches))
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strconv"
 	"strings"
+
+	"greppy/filters/grep/scan"
 )
 
 // A span is where a match is in the text that is printed.
@@ -13,7 +15,9 @@ type span struct{ start, end int }
 // and of its groups if asked. They are offsets in within, where text is at from.
 func (s *searcher) eachMatch(text []byte, offset int64, groups bool, found func(within []byte, from int, offsets []int)) {
 	within, from := bytes.TrimSuffix(text, []byte("\n")), 0
-	if s.layout.spans {
+	if s.layout.spans && s.role != scan.Selected {
+		within = text
+	} else if s.layout.spans {
 		// Assertions see the lines around, as they did when these were selected.
 		const lookAhead = 128
 		within, from = s.selector.Window.Held(), int(offset)

@@ -84,9 +84,12 @@ func Parse(args []string) (*Command, error) {
 	if c.operands, err = scan.Split(append(configured, args...), true, c.set); err != nil {
 		return nil, fmt.Errorf("rg: %w", err)
 	}
+	if flag := c.reportFlag(); c.json && flag != "" {
+		return nil, usageError("The argument '" + flag + "' cannot be used with '--json'")
+	}
 	if c.patterns == nil && c.patternFiles == nil && !c.listFiles {
 		if len(c.operands) == 0 {
-			return nil, errors.New("rg: a pattern is required")
+			return nil, usageError("The following required arguments were not provided:\n    <PATTERN>")
 		}
 		c.patterns, c.operands = c.operands[:1:1], c.operands[1:]
 	}
@@ -103,6 +106,24 @@ func Parse(args []string) (*Command, error) {
 		c.before, c.after = c.context, c.context
 	}
 	return c, nil
+}
+
+// reportFlag returns the flag that asks for something other than lines, or the
+// first by name of several.
+func (c *Command) reportFlag() string {
+	switch {
+	case c.counting == reportCount:
+		return "--count"
+	case c.counting == reportMatchCount:
+		return "--count-matches"
+	case c.listFiles:
+		return "--files"
+	case c.listing == reportMatching:
+		return "--files-with-matches"
+	case c.listing == reportOthers:
+		return "--files-without-match"
+	}
+	return ""
 }
 
 // readConfig returns the arguments in the file that RIPGREP_CONFIG_PATH names.

@@ -43,7 +43,7 @@ func (c *Command) layout() layout {
 		l.report = reportJSON
 	case c.counting == reportMatchCount && c.invert:
 		l.report = reportCount
-	case c.counting == reportCount && c.only && !c.invert:
+	case c.counting == reportCount && c.only:
 		l.report = reportMatchCount
 	case c.counting != reportLines:
 		l.report = c.counting
@@ -66,9 +66,6 @@ func (c *Command) serial() bool { return c.sortBy != "" || runtime.NumCPU() == 1
 func (c *Command) Run(session *scan.Session) int {
 	started := time.Now()
 	w, err := c.newWalker(session)
-	if err == nil && c.json && (c.listFiles || c.counting != reportLines || c.listing != reportLines) {
-		err = errors.New("rg: --json cannot be used with --files, -c, -l or --files-without-match")
-	}
 	if err != nil {
 		session.Doubt("a faulty command line")
 		fmt.Fprintln(session.Stderr, err)

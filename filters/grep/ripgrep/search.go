@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"time"
 
 	"greppy/filters/grep/scan"
@@ -30,12 +29,13 @@ type searcher struct {
 type fileState struct {
 	path      string
 	began     time.Time
-	quits     bool  // a NUL ends the search; otherwise it only ends the printing
-	watching  bool  // NULs are looked for in each line that is shown, and not in each read
-	nulAt     int64 // the offset of the first NUL that was noticed, or -1
-	selected  int64 // times that the sink was given a match
-	afterLeft int   // lines of trailing context still due
-	opened    bool  // something has been printed
+	quits     bool      // a NUL ends the search; otherwise it only ends the printing
+	watching  bool      // NULs are looked for in each line that is shown, and not in each read
+	nulAt     int64     // the offset of the first NUL that was noticed, or -1
+	selected  int64     // times that the sink was given a match
+	afterLeft int       // lines of trailing context still due
+	opened    bool      // something has been printed
+	role      scan.Role // of the line being printed
 	stats     stats
 	reached   int64 // the offset at which ripgrep says that the search stopped, or -1
 }
@@ -105,6 +105,12 @@ func (s *searcher) readLines(mayWait bool) error {
 	if s.watching = s.layout.mapped && !s.input.decoder.Marked && !s.text; s.watching {
 		s.notice(s.input.held, 0)
 	}
+	// What ripgrep says it searched of a mapped file may run to the next match, however far.
+	if s.layout.mapped && !s.input.decoder.Marked && s.json && s.invert && s.limit >= 0 {
+		if err := s.readAll(); err != nil {
+			return err
+		}
+	}
 	for more := true; more && !s.out.Stopped(); more = s.selector.Search() {
 		if mayWait && len(s.input.held) == 0 {
 			s.out.Flush()
@@ -118,7 +124,7 @@ func (s *searcher) readLines(mayWait bool) error {
 		}
 		s.doubtLateNUL(len(fresh))
 		if s.quits {
-			s.stop(0)
+			s.stop()
 			return nil
 		}
 		scan.EndLinesAtNULs(fresh)
@@ -141,14 +147,18 @@ func (s *searcher) doubtLateNUL(fresh int) {
 	}
 }
 
-func (s *searcher) readWhole() error {
-	w := &s.selector.Window
-	for !w.EOF() {
-		if _, err := w.Read(bufferSize); err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
+func (s *searcher) readAll() (err error) {
+	for w := &s.selector.Window; !w.EOF() && err == nil; {
+		_, err = w.Read(bufferSize)
 	}
-	text := w.Held()
+	return err
+}
+
+func (s *searcher) readWhole() error {
+	if err := s.readAll(); err != nil {
+		return err
+	}
+	text := s.selector.Window.Held()
 	if s.watching = !s.text; !s.watching || !s.notice(text[:min(len(text), bufferSize)], 0) || !s.quits {
 		s.selector.SearchWhole()
 	}
@@ -168,7 +178,7 @@ func (s *searcher) notice(text []byte, offset int64) bool {
 // Line counts or prints a line, and says whether more are wanted.
 func (s *searcher) Line(text []byte, offset int64, role scan.Role) scan.Reply {
 	if s.watching && s.notice(text, offset) && s.quits || !s.take(text, offset, role) {
-		s.stop(offset + int64(len(text)))
+		s.stop()
 		return scan.Stop
 	}
 	return scan.Taken
@@ -176,14 +186,15 @@ func (s *searcher) Line(text []byte, offset int64, role scan.Role) scan.Reply {
 
 // stop notes that the search ends early. Where ripgrep reads a file, it counts
 // only what it has dropped from its buffer.
-func (s *searcher) stop(offset int64) {
+func (s *searcher) stop() {
 	w := &s.selector.Window
-	if s.reached = offset; !s.layout.spans && (!s.layout.mapped || s.input.decoder.Marked) {
+	if s.reached = s.selector.Ahead; !s.layout.spans && (!s.layout.mapped || s.input.decoder.Marked) {
 		s.reached = w.Consumed() - int64(len(w.Held()))
 	}
 }
 
 func (s *searcher) take(text []byte, offset int64, role scan.Role) bool {
+	s.role = role
 	selected, report := role == scan.Selected, s.layout.report
 	if selected {
 		s.selected++

@@ -51,6 +51,9 @@ type Selector struct {
 	Left int64
 	// Count is how many have been, and End is where the last of them ends.
 	Count, End int64
+	// Ahead is where the search has got to, as ripgrep counts it. That may be a match
+	// beyond what the sink has been given, and is short of any trailing context.
+	Ahead int64
 
 	text     []byte
 	base     int64 // the offset of text
@@ -62,7 +65,8 @@ type Selector struct {
 
 // Start readies the selector for an input, after the Window has been reset to it.
 func (s *Selector) Start(limit int64) {
-	s.Left, s.Count, s.End, s.searched, s.taken, s.pending, s.stopped = limit, 0, 0, 0, -1, 0, false
+	s.Left, s.Count, s.End, s.Ahead = limit, 0, 0, 0
+	s.searched, s.taken, s.pending, s.stopped = 0, -1, 0, false
 }
 
 // Search goes through the lines that the Window has newly read, and reports
@@ -76,6 +80,7 @@ func (s *Selector) Search() bool {
 			start, end = len(s.text), len(s.text)
 		}
 		if s.Invert {
+			s.Ahead = s.base + int64(end)
 			s.pick(at, start, false)
 		} else {
 			s.pick(start, end, false)
@@ -104,20 +109,31 @@ func (s *Selector) SearchWhole() {
 		if at = max(to, found[0]+1); to == from || s.text[to-1] != '\n' {
 			to = regex.LineEnd(s.text, to)
 		}
-		switch {
+		if s.Invert {
+			at = max(at, to)
+		}
+		switch s.Ahead = int64(min(at, len(s.text))); {
 		case s.Invert:
 			s.pick(end, from, false)
-			at = max(at, to)
 		case from > end:
 			s.pick(start, end, true)
 			start = from
 		}
 		end = to
 	}
-	if s.Invert {
+	if s.stopped {
+		return
+	}
+	if s.Ahead = int64(len(s.text)); s.Invert {
 		s.pick(end, len(s.text), false)
 	} else {
+		// ripgrep gives context to an empty match after the last line, and goes on
+		// to the trailing context even if the sink stops it here.
+		if s.trail(start); start == end && s.lead(start, s.Before) < start {
+			s.leadUpTo(start)
+		}
 		s.pick(start, end, true)
+		s.stopped = false
 	}
 	s.trail(len(s.text))
 }
@@ -128,6 +144,23 @@ func (s *Selector) pick(start, end int, together bool) {
 		return
 	}
 	s.trail(start)
+	s.leadUpTo(start)
+	for at := start; at < end && s.Left != 0 && !s.stopped; {
+		to := end
+		if !together && s.Invert {
+			to = regex.LineEnd(s.text, at)
+		}
+		s.Count, s.Left, s.End = s.Count+1, s.Left-1, s.base+int64(to)
+		s.Ahead = max(s.Ahead, s.End)
+		at = s.give(at, to, Selected)
+	}
+	if !s.stopped {
+		s.pending = s.After
+	}
+}
+
+// leadUpTo gives the leading context of the line at an offset, after a gap if there is one.
+func (s *Selector) leadUpTo(start int) {
 	at := s.lead(start, s.Before)
 	if !s.stopped && s.base+int64(at) != s.taken {
 		s.Sink.Gap(s.Count == 0)
@@ -135,15 +168,6 @@ func (s *Selector) pick(start, end int, together bool) {
 	for at < start && !s.stopped {
 		at = s.give(at, regex.LineEnd(s.text, at), Leading)
 	}
-	for at < end && s.Left != 0 && !s.stopped {
-		to := end
-		if !together && s.Invert {
-			to = regex.LineEnd(s.text, at)
-		}
-		s.Count, s.Left, s.End = s.Count+1, s.Left-1, s.base+int64(to)
-		at = s.give(at, to, Selected)
-	}
-	s.pending = s.After
 }
 
 // lead goes back n lines from an offset, or to the last line taken.
@@ -164,7 +188,9 @@ func (s *Selector) trail(limit int) {
 	}
 	for ; s.pending > 0 && s.floor() < limit && !s.stopped; s.pending-- {
 		at := s.floor()
-		if s.give(at, regex.LineEnd(s.text, at), Trailing); s.floor() == at {
+		if s.give(at, regex.LineEnd(s.text, at), Trailing); s.stopped {
+			return
+		} else if s.floor() == at {
 			s.pending = 1
 		}
 	}

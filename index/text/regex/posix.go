@@ -239,7 +239,10 @@ func (p *posixParser) group() (node, error) {
 }
 
 func (p *posixParser) escaped() (node, error) {
-	if p.done() {
+	if p.done() && p.re.strings {
+		p.re.Unusual = true
+		return p.char('\\'), nil
+	} else if p.done() {
 		return nil, grepError("Trailing backslash")
 	}
 	r := p.next()

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"regexp/syntax"
 	"slices"
-	"strings"
 	"sync"
 
 	"greppy/index/text/literal"
@@ -54,6 +53,8 @@ type Regexp struct {
 	Asserts bool
 	// Single is set if, assertions and case aside, the pattern is one string.
 	Single bool
+	// WithNewline is set if grep takes a line's newline for part of the match.
+	WithNewline bool
 	// Warnings are what grep says about the pattern.
 	Warnings []string
 	// Needs is what every matching line holds.
@@ -65,6 +66,7 @@ type Regexp struct {
 	wordy    bool     // has an assertion about words
 	tabled   bool     // has a class that depends on Unicode's tables
 	folds    bool     // ignores the case of some letter
+	strings  bool     // grep would search for plain strings
 	backrefs bool
 	selector *syntax.Prog        // for the DFA
 	locator  func() *syntax.Prog // for positions
@@ -86,9 +88,11 @@ const (
 // Compile parses patterns. With none, nothing matches.
 func Compile(patterns []string, options Options) (*Regexp, error) {
 	re := &Regexp{options: options, names: []string{""}}
-	parse := re.parsePOSIX
-	if options.Syntax == Rust {
-		parse = re.parseRust
+	parse := re.parseRust
+	if options.Syntax != Rust {
+		parse, patterns = re.parsePOSIX, distinct(patterns)
+		re.strings = options.asStrings(patterns)
+		re.WithNewline = options.Word && options.Line && !re.strings
 	}
 	branches, err := parse(patterns)
 	if err != nil {
@@ -118,34 +122,10 @@ func Compile(patterns []string, options Options) (*Regexp, error) {
 		}
 		return re.selector
 	})
-	if options.Word && !options.Line && options.Syntax != Rust && !re.Single && !re.allStrings(patterns) {
+	if options.Word && !options.Line && options.Syntax != Rust && !re.Single && !re.strings {
 		re.bare = sync.OnceValue(func() *syntax.Prog { return compile(body) })
 	}
 	return re, nil
-}
-
-// allStrings reports whether grep would search for the patterns as plain strings.
-func (re *Regexp) allStrings(patterns []string) bool {
-	operators := "$*.[^"
-	if re.options.Syntax == Extended {
-		operators += "(+?{|"
-	}
-	escaped := `bBsSwW'` + "`<>123456789"
-	if re.options.Syntax == Basic {
-		escaped += "()+?{|"
-	}
-	for _, pattern := range patterns {
-		for i := 0; i < len(pattern) && !re.options.Fixed; i++ {
-			special := operators
-			if pattern[i] == '\\' && i+1 < len(pattern) {
-				special, i = escaped, i+1
-			}
-			if strings.IndexByte(special, pattern[i]) >= 0 {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 func (re *Regexp) enclose(body node) node {
@@ -172,7 +152,7 @@ func (re *Regexp) SpansLines() bool {
 	return re.options.Multiline && (anyClass(re.tree, func(c class) bool { return c.has('\n') }) ||
 		slices.ContainsFunc(re.selector.Inst, func(in syntax.Inst) bool {
 			a, ok := assertionOf(&in)
-			return ok && (a <= textEnd || a >= noWordBefore)
+			return ok && a <= textEnd
 		}))
 }
 
