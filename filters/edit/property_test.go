@@ -46,7 +46,11 @@ func (g generator) mutate(text string) string {
 		at := g.IntN(len(lines) + 1)
 		lines = slices.Replace(lines, at, min(at+g.IntN(3), len(lines)), g.pick("", g.line()+"\n", g.line()+"\r\n", g.line()))
 	}
-	return strings.Join(lines, "")
+	// Unlike git, patch keeps a byte order mark first when a hunk without context inserts above it.
+	if mutated := strings.Join(lines, ""); strings.Index(mutated, bom) <= 0 {
+		return mutated
+	}
+	return text
 }
 
 func (g generator) put(tree treetest.Tree, text string) {
