@@ -2,6 +2,7 @@ package text
 
 import (
 	"errors"
+	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
@@ -20,10 +21,13 @@ var ErrCommon = errors.New("a pattern that many files may match")
 // A Sieve tells a walk of one directory what it need not read.
 type Sieve struct {
 	tree *walk.Tree
+	root string
 	dir  string // relative to the root
 	// keep is true for what may match or has changed, and false for the unchanged
 	// directories above those, whose other entries are all known not to.
 	keep map[string]bool
+	// below has the paths in keep by their directory.
+	below map[string][]string
 }
 
 // NewSieve finds the index that covers a directory, and checks it against the
@@ -34,7 +38,7 @@ func NewSieve(directory string, needs regex.Needs, also func(path string) bool) 
 	if err != nil {
 		return nil, err
 	}
-	s := &Sieve{tree: x.tree, dir: dir, keep: map[string]bool{}}
+	s := &Sieve{tree: x.tree, root: x.root, dir: dir, keep: map[string]bool{}, below: map[string][]string{}}
 	candidates := x.candidates(needs)
 	from, to := x.tree.Under(dir)
 	var kept []string
@@ -57,15 +61,22 @@ func NewSieve(directory string, needs regex.Needs, also func(path string) bool) 
 		kept = append(kept, omitted.Path)
 	}
 	for _, path := range append(kept, changed...) {
+		s.add(path)
 		s.keep[path] = true
-		for seen := false; !seen; {
-			path = parent(path)
-			if _, seen = s.keep[path]; !seen {
-				s.keep[path] = false
-			}
-		}
 	}
 	return s, nil
+}
+
+// add enters a path, and the directories above it.
+func (s *Sieve) add(path string) {
+	if _, seen := s.keep[path]; seen {
+		return
+	}
+	if s.keep[path] = false; path != "" {
+		dir := parent(path)
+		s.below[dir] = append(s.below[dir], path)
+		s.add(dir)
+	}
 }
 
 func parent(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }
@@ -117,9 +128,7 @@ func covering(directory string) (*Index, string, error) {
 // RulesOut reports whether nothing at or below a path, relative to the sieve's
 // directory, can match. Such a path holds only readable regular files.
 func (s *Sieve) RulesOut(path string) bool {
-	if s.dir != "" {
-		path = s.dir + "/" + path
-	}
+	path = s.inTree(path)
 	if _, kept := s.keep[path]; kept {
 		return false
 	}
@@ -128,4 +137,28 @@ func (s *Sieve) RulesOut(path string) bool {
 	}
 	_, known := s.tree.Lookup(path)
 	return known || s.tree.HasDir(path)
+}
+
+// Entries returns those of a directory that are not ruled out, in no particular
+// order, without listing it. It reports false for one that must be listed.
+func (s *Sieve) Entries(dir string) (entries []fs.DirEntry, ok bool) {
+	dir = s.inTree(dir)
+	if changed, kept := s.keep[dir]; changed || !kept {
+		return nil, false
+	}
+	for _, path := range s.below[dir] {
+		info, err := os.Lstat(s.root + "/" + path)
+		if err != nil {
+			return nil, false
+		}
+		entries = append(entries, fs.FileInfoToDirEntry(info))
+	}
+	return entries, true
+}
+
+func (s *Sieve) inTree(path string) string {
+	if s.dir == "" || path == "" {
+		return s.dir + path
+	}
+	return s.dir + "/" + path
 }

@@ -80,6 +80,12 @@ func TestOnlyCandidatesAndChangesAreRead(t *testing.T) {
 			t.Errorf("RulesOut(%q) is not %v", path, want)
 		}
 	}
+	if entries, ok := sieve.Entries("d1"); !ok || len(entries) != 1 || entries[0].Name() != "f10" {
+		t.Errorf("d1 has the entries %v, %v", entries, ok)
+	}
+	if entries, ok := sieve.Entries("d2"); ok {
+		t.Errorf("d2 has changed, and yet has the entries %v", entries)
+	}
 	if below := must(NewSieve(root+"/d1", needle(), nil)); below.RulesOut("f10") || !below.RulesOut("f11") {
 		t.Error("a sieve of a sub-directory is wrong")
 	}

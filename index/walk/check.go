@@ -67,9 +67,6 @@ func (t *Tree) checkDir(root int, d *directory, found *changes) bool {
 	if d.path.size == 0 {
 		path = ".\x00"
 	}
-	if !t.trusts(d.stamp, stampAt(root, path, unix.S_IFDIR)) {
-		return false
-	}
 	members := t.members[d.members.from:d.members.to]
 	at, anchored := root, false
 	if d.path.size > 0 && len(members) >= anchorFrom || d.rules != (Stamp{}) {
@@ -77,6 +74,10 @@ func (t *Tree) checkDir(root int, d *directory, found *changes) bool {
 			return false
 		}
 		defer closeAnchor(at)
+		path = ".\x00"
+	}
+	if !t.trusts(d.stamp, stampAt(at, path, unix.S_IFDIR)) {
+		return false
 	}
 	if d.rules != (Stamp{}) && !t.trusts(d.rules, stampAt(at, ruleFile+"\x00", unix.S_IFREG)) {
 		return false

@@ -43,7 +43,7 @@ func (w *walker) descend(parent *level, dir string, has func(name string) bool) 
 			l.lists[source] = w.readRules(scan.Join(dir, name))
 		}
 	}
-	if has(".jj") && w.major > 13 && exists(scan.Join(dir, ".jj")) {
+	if w.major > 13 && exists(scan.Join(dir, ".jj")) {
 		w.session.Doubt("a Jujutsu repository")
 	}
 	if l.hasGit = !w.noIgnoreVCS && has(".git") && exists(scan.Join(dir, ".git")); l.hasGit {

@@ -112,7 +112,7 @@ func (w *walker) directory(parent *level, path, rel string, depth int) bool {
 	if depth >= w.depth && w.serial() {
 		return true
 	}
-	entries, err := scan.ReadDir(path)
+	entries, err := w.list(path, rel)
 	if err != nil {
 		return w.failAt(path, err)
 	}
@@ -138,6 +138,17 @@ func (w *walker) directory(parent *level, path, rel string, depth int) bool {
 		}
 	}
 	return true
+}
+
+// list returns the entries of a directory. The sieve can spare the listing unless
+// its order shows, or it may hold the only file that there is to search.
+func (w *walker) list(path, rel string) ([]fs.DirEntry, error) {
+	if w.sieve != nil && (w.found || !w.implicit) && (w.sortBy == "path" || !w.serial()) {
+		if entries, ok := w.sieve.Entries(rel); ok {
+			return entries, nil
+		}
+	}
+	return scan.ReadDir(path)
 }
 
 func (w *walker) entry(in *level, e fs.DirEntry, dir, rel string, depth int) bool {
