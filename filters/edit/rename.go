@@ -20,8 +20,9 @@ import (
 func renameCommand() *cli.Command {
 	return command(runner.Verb{
 		Name: "rename", Operands: "SYMBOL NAME", Min: 2, Max: 2,
-		Summary:  "rename a definition, its exact uses, and its implementations and overrides",
-		Details:  "A name that would collide or be captured is refused. Guesses, and occurrences that the graph cannot see, are left alone and listed.",
+		Summary: "rename a definition, its exact uses, and its implementations and overrides",
+		Details: "A name that would collide or be captured is refused. Guesses, and occurrences that the graph cannot see, are left alone and listed. " +
+			"Overloads are renamed together, except in Java.",
 		Flags:    []cli.Flag{&cli.BoolFlag{Name: "force", Usage: "rename a definition that a library may know by its old name"}},
 		Examples: []string{"greppy rename Mailer.send deliver"},
 		Run: func(c *runner.Call) error {

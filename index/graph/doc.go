@@ -17,11 +17,12 @@ func Doc(text []byte, d *facts.Def) string {
 	raw := strings.TrimSpace(strings.ToValidUTF8(string(cut(text, d.DocStart, d.DocEnd)), "\uFFFD"))
 	body, quoted := unquote(raw)
 	var lines []string
+	signatures := false // RDoc lists them in a paragraph of their own
 	for line := range strings.Lines(body) {
 		if line = strings.TrimSpace(line); !quoted {
 			line = withoutMarkers(line)
 		}
-		if !isDirective(line) {
+		if signatures = line == ":call-seq:" || line == "call-seq:" || signatures && line != ""; !signatures && !isDirective(line) {
 			lines = append(lines, line)
 		}
 	}
