@@ -7,7 +7,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"greppy/filters/runner/stash"
 	"greppy/index/home"
+	"greppy/schema"
 )
 
 func FuzzScanner(f *testing.F) {
@@ -15,6 +17,13 @@ func FuzzScanner(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Setenv(home.StoreEnv, f.TempDir())
+	stored, err := stash.Save(stash.Header{Kind: stash.Lines}, []byte("a.go:1\n{}\n"))
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, id := range []string{stash.Range(stored, 1, 2), "log-0123abcd:1-2", "h3f9a0c1b2d-1-2"} {
+		f.Add(schema.Trailer("more", id))
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for item := range NewScanner(strings.NewReader(text)).Items() {
 			if raw := item.Record.Raw; raw != "" && (!gjson.Valid(raw) || strings.Contains(raw, "\n")) {
