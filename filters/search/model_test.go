@@ -191,10 +191,8 @@ func TestTheModelsLife(t *testing.T) {
 }
 
 func TestNoNetwork(t *testing.T) {
-	gone := httptest.NewServer(http.NotFoundHandler())
-	gone.Close()
 	greppytest.Binary(t, "greppy-model")
 	r := greppytest.New(t, library())
-	r.Env = append(r.Env, "HF_HUB_OFFLINE=0", "HF_ENDPOINT="+gone.URL)
+	r.Env = append(r.Env, "HF_HUB_OFFLINE=0", "HF_ENDPOINT="+greppytest.RefusingURL(t))
 	expect(t, r.Run("search", "send mail"), 0, "send_mail", "searched by words alone: cannot download "+model.Default)
 }

@@ -6,6 +6,8 @@ import (
 	_ "image/png"
 	"strings"
 	"testing"
+
+	"greppy/bin/greppy/greppytest"
 )
 
 func TestScriptRenderedPage(t *testing.T) {
@@ -67,12 +69,11 @@ func TestChain(t *testing.T) {
 }
 
 func TestLoadFailures(t *testing.T) {
-	u, gone := browsing(t), newSite(t)
+	u := browsing(t)
 	u.run(`web open $SITE/missing`).has("HTTP 404")
 	u.exits(35, `web open $SITE/never --timeout 300ms`)
 	u.run(`web observe`).has("404 page not found")
-	gone.Close()
-	u.exits(34, `web open `+gone.URL).has("connection refused")
+	u.exits(34, `web open `+greppytest.RefusingURL(t)).has("connection refused")
 	u.run(`web back`).has("/missing")
 	u.site.page("/data.csv", "text/csv", "a,b\n1,2\n")
 	u.exits(34, `web open $SITE/data.csv`).has("download")
