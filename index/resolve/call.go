@@ -139,13 +139,18 @@ func (b *binder) applied(f *value) (hits []hit) {
 		if sym := part.inner.sym; b.def(sym).Twin == facts.Companion {
 			hits = append(hits, b.member(part.inner, query{from: sym.File, name: b.rules(sym.File).applies}).hits...)
 		} else {
-			constructors = kept(b.constructors(part.inner), func(h hit) bool { return b.def(h.sym).Is(facts.Static) })
+			constructors = b.caseConstructors(part.inner)
 		}
 	}
 	if hits == nil {
 		return nil
 	}
 	return append(hits, constructors...)
+}
+
+// caseConstructors lists the constructors that a class's name runs without `new`.
+func (b *binder) caseConstructors(class *value) []hit {
+	return kept(b.constructors(class), func(h hit) bool { return b.def(h.sym).Is(facts.Static) })
 }
 
 // chosen is the signature of the overload that a call means.

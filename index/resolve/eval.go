@@ -319,6 +319,9 @@ func (b *binder) viaProtocol(file facts.FileID, name string, member *value) *val
 		return member
 	}
 	result := b.call(member, arguments{})
+	if b.rules(file).pointers && basic(result) != "" {
+		return nil // or it was an array of the class, and the class's operator did not run
+	}
 	if name == "__iter__" || name == "__aiter__" || name == "iterator" {
 		return b.part(file, result, facts.OpElement)
 	}

@@ -141,8 +141,15 @@ func (n namespaces) settle(b *binder, file facts.FileID, ref *facts.Ref, f found
 			f.ambiguous = f.ambiguous || slices.ContainsFunc(f.hits, func(h hit) bool { return b.def(h.sym).Twin != first.Twin })
 		}
 	}
-	if node.Op == facts.OpCall {
+	called := node.Op == facts.OpCall
+	if called {
 		node = b.file(file).Node(node.A)
+	}
+	if b.rules(file).applies != "" && node.Space != facts.Types && ref.Relation != facts.AsImport {
+		// As a term, the name is the companion's. A case class is also what calling that makes.
+		f.hits = narrowed(f.hits, func(h hit) bool {
+			return b.def(h.sym).Twin == facts.Companion || !b.def(h.sym).Kind.IsType() || called && b.caseConstructors(b.instanceOf(h.sym)) != nil
+		})
 	}
 	if n.metaclasses && !slices.ContainsFunc(f.hits, func(h hit) bool { return b.onItsSide(h, node) }) {
 		f.ambiguous, f.open = true, true

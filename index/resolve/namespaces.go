@@ -138,7 +138,9 @@ func (n namespaces) in(b *binder, space string, q query) found {
 			syms = append(syms, sym)
 		}
 	})
-	if syms == nil && isNamespace {
+	// No build has both a namespace and a type of one name, so the type is another's, as a build script's is.
+	elsewhere := !n.includes && !slices.ContainsFunc(syms, func(sym facts.Sym) bool { return sym.File == q.from || !b.def(sym).Kind.IsType() })
+	if isNamespace && (syms == nil || elsewhere && q.space != facts.Types) {
 		return found{val: packageModule(dotted(space, q.name))}
 	}
 	if n.genericArity && q.space == facts.Types {
@@ -196,7 +198,7 @@ func (n namespaces) inModule(b *binder, m *value, q query) found {
 	if m.sym != noSym {
 		space = n.fullName(b, m.sym)
 	}
-	if f := n.in(b, space, q); f.ok() || q.seen != nil || m.sym != noSym && b.def(m.sym).Visible() || n.prototypes {
+	if f := n.in(b, space, q); f.ok() || q.seen != nil || m.sym != noSym && b.def(m.sym).Visible() || n.prototypes && space != "std" {
 		return f
 	}
 	if f := b.inStandard(b.rules(q.from), q.name); f.ok() {

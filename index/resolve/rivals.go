@@ -219,7 +219,9 @@ func (n namespaces) beats(b *binder, c, other candidate, values []*value) bool {
 		if !same && (m < widened || other.matches[i] == identical) {
 			return false
 		}
-		closer, alike = closer || !same && m == identical, alike && same
+		// A lambda also suits a delegate or an interface, and its body may decide for that one.
+		decides := m == identical && (!values[i].is(function) || b.isParam(other.params[i]))
+		closer, alike = closer || !same && decides, alike && same
 	}
 	if closer || !alike || n.prototypes {
 		return closer

@@ -209,13 +209,28 @@ func (scriptModules) global(b *binder, q query) found {
 
 func (scriptModules) attached(b *binder, _ *rules, owner *value, name string) (members []facts.Sym) {
 	typ := b.def(owner.sym)
-	if !owner.is(instance) || typ.Name == "" {
+	if !owner.is(instance) {
 		return nil
 	}
 	for id, d := range b.file(owner.sym.File).Named(name) {
-		if d.Owner == typ.Name {
-			members = append(members, facts.Sym{File: owner.sym.File, Def: id})
+		sym := facts.Sym{File: owner.sym.File, Def: id}
+		if d.Owner == "" {
+			continue
+		}
+		// An object literal has no name but that of the variable that holds it.
+		if d.Owner == typ.Name || typ.Kind == facts.Object && b.ownerOf(sym).is(instance) && b.ownerOf(sym).sym == owner.sym {
+			members = append(members, sym)
 		}
 	}
 	return members
+}
+
+// added lists the methods that a file assigns to an object which a library made, as by Object.create.
+func (scriptModules) added(b *binder, _ *rules, receiver *value, q query) (hits []hit) {
+	for id, d := range b.file(q.from).Named(q.name) {
+		if sym := (facts.Sym{File: q.from, Def: id}); d.Owner != "" && equal(b.ownerOf(sym), receiver, 0) {
+			hits = append(hits, hit{sym: sym})
+		}
+	}
+	return hits
 }

@@ -186,10 +186,8 @@ func (r *Resolver) constructions(b *binder, constructor facts.Sym) (uses []Use) 
 		if s.ref.Relation != facts.AsCall {
 			return 0, false
 		}
-		if len(s.hits) == 0 { // of a class that is not spelled, and not known
-			shared := b.rules(s.file).shared()
-			return Guess, s.ref.Name == facts.Unspelled && s.open && shared != nil && b.rules(s.file).overloads &&
-				b.def(constructor).Kind == facts.Constructor && shared.suits(b, hit{sym: constructor}, s.file, &s.ref)
+		if len(s.hits) == 0 {
+			return Guess, b.mayConstruct(s, class, constructor)
 		}
 		hits, sure := b.constructed(s)
 		if s.ambiguous && b.rules(s.file).shared() != nil {
@@ -213,6 +211,18 @@ func (r *Resolver) constructions(b *binder, constructor facts.Sym) (uses []Use) 
 		}
 	}
 	return uses
+}
+
+// mayConstruct reports whether a call such as `new(x)`, whose class is unknown, could run a
+// constructor. Nearly any could, so the file must name the class or the call a label.
+func (b *binder) mayConstruct(s *site, class, constructor facts.Sym) bool {
+	r := b.rules(s.file)
+	if s.ref.Name != facts.Unspelled || !s.open || r.shared() == nil || !r.overloads || b.def(constructor).Kind != facts.Constructor {
+		return false
+	}
+	named := s.file == class.File || slices.Contains(b.src.Mentioning(b.def(class).Name), s.file) ||
+		slices.ContainsFunc(b.passed(arguments{s.file, b.file(s.file).Node(s.ref.Node).B}), labelled)
+	return named && r.shared().suits(b, hit{sym: constructor}, s.file, &s.ref)
 }
 
 // constructed is the constructors that a call of a class may run.

@@ -238,7 +238,9 @@ func (w *walker) cFunction(n node, d declarator, typeOf func() facts.NodeID) {
 		if owner != 0 {
 			w.self = w.Instance(owner)
 		}
-		result := max(typeOf(), w.typ(at(d.function, "trailing_return_type/^")))
+		var declared facts.NodeID
+		w.Outside(func() { declared = typeOf() }) // it stands before the name that opens the class's scope
+		result := max(declared, w.typ(at(d.function, "trailing_return_type/^")))
 		params := all(list)
 		if list.Has("...") {
 			params = append(params, list.Child("..."))
@@ -323,6 +325,7 @@ func cRecord(w *walker, n node) term {
 	w.inside(id, false, func() {
 		var supers []facts.NodeID
 		w.Outside(func() {
+			w.types(at(n, "name/arguments name/name/arguments")) // of a specialisation
 			for _, base := range all(n.Child("base_class_clause"), "type_identifier", "template_type", "qualified_identifier") {
 				supers = append(supers, w.typ(base))
 			}

@@ -97,6 +97,8 @@ func swiftForms() forms {
 			case name.Text() == "init" && !n.Parent().Is("call_expression"):
 				w.mayConstruct(name, w.Instance(owner))
 				return term{}
+			case w.space == facts.Any && n.Parent().Is("navigation_expression", "directly_assignable_expression", "postfix_expression"):
+				return term{value: w.Member(owner, name.Text(), facts.Data), name: name} // which no method can be
 			}
 			return w.member(owner, name)
 		},
