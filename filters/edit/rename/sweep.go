@@ -36,8 +36,28 @@ func (r *renamer) sweep() error {
 			r.Strays = append(r.Strays, Stray{id, splice.LineOf(content, at)})
 		}
 	}
+	r.sweepComputed()
 	r.Strays = slices.Compact(r.Strays)
 	return nil
+}
+
+// sweepComputed finds where a script may put the name together from its first words and a variable, as in "format_$style".
+func (r *renamer) sweepComputed() {
+	var prefixes []string
+	for i, c := range r.old {
+		if c == '_' && i > 0 {
+			prefixes = append(prefixes, regexp.QuoteMeta(r.old[:i+1]))
+		}
+	}
+	if len(prefixes) == 0 || !listed("bash ruby php", r.language) || !r.def(r.family[0]).Kind.Callable() {
+		return
+	}
+	computed := regexp.MustCompile(`\b(` + strings.Join(prefixes, "|") + `)"?(\$[\w{]|#\{|\{\$)`)
+	for id, content := range r.filesWith(prefixes[0]) {
+		for _, span := range computed.FindAllStringIndex(content, -1) {
+			r.Strays = append(r.Strays, Stray{id, splice.LineOf(content, span[0])})
+		}
+	}
 }
 
 // fold makes PHP's names comparable, and keeps every offset.
