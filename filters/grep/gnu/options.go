@@ -292,6 +292,8 @@ func (c *Command) Unproven(tool system.Tool) string {
 		return "the locale"
 	case c.re.Unusual:
 		return "an unusual pattern"
+	case minor > 8 && c.limit >= 0 && (c.list != listNone || c.quiet || isNullDevice(os.Stdout)):
+		return "flags whose meaning differs between versions"
 	case c.colour && os.Getenv("GREP_COLOR") != "":
 		return "GREP_COLOR"
 	}
