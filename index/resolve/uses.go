@@ -6,7 +6,9 @@
 // index cannot answer differently from a fresh one. Scopes (scope.go), types
 // (eval.go, generics.go), members (member.go), calls (call.go, overload.go) and
 // dispatch (dispatch.go) are shared by all languages; a language adds one file of
-// rules (see rules.go) and a model of its standard containers (package library).
+// rules (see rules.go and lookups.go) and a model of its standard containers (package
+// library). The languages from C to Bash share one set of rules: namespaces.go,
+// outward.go, extensions.go, signatures.go, rivals.go and blocks.go.
 package resolve
 
 import (
