@@ -102,7 +102,7 @@ func dialectOf(language string) dialect {
 			fixed: "initialize initialize_copy initialize_dup initialize_clone method_missing respond_to_missing? const_missing",
 			hooks: "call each to_s to_str to_a to_ary to_h to_hash to_i to_int to_io to_path to_proc to_json inspect hash eql? coerce " +
 				"succ new freeze dup clone message respond_to? included extended prepended inherited marshal_dump marshal_load " +
-				"deconstruct deconstruct_keys",
+				"deconstruct deconstruct_keys read readpartial gets write puts flush close rewind",
 			keywords: "BEGIN END alias and begin break case class def defined? do else elsif end ensure false for if in initialize " +
 				"module next nil not or redo rescue retry return self super then true undef unless until when while yield"}
 	case "lua":
