@@ -82,11 +82,14 @@ func grepSpeed(b *Bench) error {
 	if err := os.WriteFile(small, []byte("needle\n"), 0o600); err != nil {
 		return err
 	}
-	theirs, ours, err := b.versus(nil, "grep", "needle", small)
-	if err != nil {
-		return err
+	// A search of a directory is read in full, and an index looked for, before the tool is run.
+	for _, call := range [][4]string{{"grep", "-n", small, "a file"}, {"rg", "-n", small, "a file"}, {"grep", "-rn", emptyStore, "a directory"}} {
+		theirs, ours, err := b.versus(nil, call[0], call[1], "needle", call[2])
+		if err != nil {
+			return err
+		}
+		b.Excess(fmt.Sprintf("exec path - %s, on %s", call[0], call[3]), ours, theirs, AtMost(4))
 	}
-	b.Excess("exec path - grep", ours, theirs, AtMost(4))
 	return textIndexSize(b)
 }
 

@@ -1,0 +1,3 @@
+package early
+
+import "C" // builds early_linux.c
