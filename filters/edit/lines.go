@@ -68,6 +68,10 @@ func (e *editor) insertAfter(name, text string) error {
 	at := len(d.text)
 	if name != "$" {
 		symbol, err := e.definition(filepath.Join(e.Root(), d.path) + "::" + strings.TrimPrefix(name, d.path+"::"))
+		if schema.ExitCode(err) == schema.ExitTargetMissing {
+			return schema.Errorf(schema.ExitTargetMissing, "%.60q is neither a line number nor a definition in %s", name, schema.DisplayPath(d.path)).
+				Try("greppy read %s", schema.ShellQuote(d.path))
+		}
 		if err == nil {
 			d, err = e.indexed(symbol.Sym.File)
 		}

@@ -21,5 +21,5 @@ func LineRange(text string) (first, last int, ok bool) {
 	if to != "" && err == nil {
 		last, err = strconv.Atoi(to)
 	}
-	return first, last, err == nil && text != ""
+	return first, last, err == nil && text != "" && !strings.HasPrefix(to, "-")
 }

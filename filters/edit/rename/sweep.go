@@ -158,7 +158,8 @@ func (r *renamer) isHarmless(token syntax.Node, content string, at int) bool {
 	case "bash":
 		return kind == "variable_name"
 	case "ruby":
-		return kind == "instance_variable" || kind == "class_variable" || kind == "global_variable" || kind == "hash_key_symbol" && !isCapital(r.old)
+		// A key without a value, as in `{amount:}`, calls the method of its name.
+		return strings.HasSuffix(kind, "_variable") || kind == "hash_key_symbol" && parent.Field("value").Ok() && !isCapital(r.old)
 	case "elixir":
 		// Variables and a map's fields are never references. A keyword names a function only before its arity.
 		return kind == "identifier" && !r.isCalled(content, at) && !parent.Is("dot") || kind == "keyword" && !token.Next().Is("integer")
