@@ -19,9 +19,9 @@ const Verb = "confine"
 // OffEnv names the variable that stands for --no-sandbox.
 const OffEnv = "GREPPY_NO_SANDBOX"
 
-// Off reports whether the environment asks for no sandbox. Only a plain yes does.
+// Off reports whether the environment asks for no sandbox. Any value but a no does.
 func Off() bool {
-	return slices.Contains([]string{"1", "t", "true", "y", "yes", "on"}, strings.ToLower(os.Getenv(OffEnv)))
+	return !slices.Contains([]string{"", "0", "f", "false", "n", "no", "off"}, strings.ToLower(strings.TrimSpace(os.Getenv(OffEnv))))
 }
 
 // Wrapper returns the words that, put before a command, let it write only below those
