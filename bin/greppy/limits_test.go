@@ -61,6 +61,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		{"{ echo [; yes 1,; } | greppy match a=1", schema.ExitNotFound, tooMuch},
 		{`{ echo [; yes "\"$(printf %01000d 0)\","; } | greppy show`, schema.ExitNotFound, tooMuch},
 		{"{ echo 'diff --git a/a.py b/a.py'; yes +x; } | greppy impact -", schema.ExitNotFound, tooMuch},
+		{`{ printf '{"a":1,"b":'; printf '%09000d' 0 | tr 0 [; printf '%09000d}' 0 | tr 0 ]; } | greppy match a=1 | wc -c`, 0, "18013"},
 		{"yes [ | greppy show", schema.ExitNotFound, "levels deep"},
 		{`head -c 30000000 /dev/zero | tr '\0' [ | greppy match a=1`, schema.ExitNotFound, "levels deep"},
 		{"yes | head -n 3000000 | greppy patch", schema.ExitMalformed, "too many lines"},

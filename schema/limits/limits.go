@@ -29,6 +29,6 @@ const (
 	// most lines in one, or in a patch. Each is held whole, and copied as it is decoded.
 	InputBytes = 64 << 20
 	InputLines = 2_000_000
-	// InputDepth is the deepest nesting of a piped JSON value.
-	InputDepth = 1000
+	// InputDepth is the deepest nesting of a piped JSON value. It is that of encoding/json.
+	InputDepth = 10_000
 )

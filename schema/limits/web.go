@@ -14,17 +14,17 @@ const (
 
 // Sizes in `greppy web`.
 const (
-	WebPageBytes     = 8 << 10   // of text output, fences and trailer included, before it pages
-	WebArticleBytes  = 24 << 10  // the same for read and dom
-	WebChangeLines   = 20        // of an action's report
-	WebCandidates    = 10        // listed for an ambiguous target
-	WebLogEntries    = 1000      // console messages, and requests, kept for a tab
-	WebTabs          = 32        // in a session
-	WebPixels        = 16384     // on a side of a viewport or screenshot
-	WebDocumentBytes = 16 << 20  // of a document that read takes in
-	WebStdinBytes    = 16 << 20  // of a script or a value on stdin
-	WebSecretBytes   = 256 << 10 // of a value that is masked; the pattern for it takes seconds to compile
-	WebScreenshots   = 100       // kept in the cache
-	WebSources       = 4         // pages that research reads
-	WebPassageBytes  = 6 << 10   // of passages that research returns
+	WebPageBytes     = 8 << 10  // of text output, fences and trailer included, before it pages
+	WebArticleBytes  = 24 << 10 // the same for read and dom
+	WebChangeLines   = 20       // of an action's report
+	WebCandidates    = 10       // listed for an ambiguous target
+	WebLogEntries    = 1000     // console messages, and requests, kept for a tab
+	WebTabs          = 32       // in a session
+	WebPixels        = 16384    // on a side of a viewport or screenshot
+	WebDocumentBytes = 16 << 20 // of a document that read takes in
+	WebStdinBytes    = 16 << 20 // of a script or a value on stdin
+	WebSecretBytes   = 16 << 10 // of a secret that is matched whole; a longer one is known by its ends
+	WebScreenshots   = 100      // kept in the cache
+	WebSources       = 4        // pages that research reads
+	WebPassageBytes  = 6 << 10  // of passages that research returns
 )

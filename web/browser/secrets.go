@@ -26,7 +26,7 @@ type secrets struct {
 	pattern *regexp.Regexp
 }
 
-var errTooSecret = schema.Errorf(schema.ExitWebLimit, "the session's secrets are too long to be masked; give this value as an operand")
+var errTooSecret = schema.Errorf(schema.ExitWebLimit, "the session's secrets are too many to be masked; close it, and start another")
 
 // add fails if the value could not be masked, and it must then not reach the page.
 func (s *secrets) add(value string) error {
@@ -34,13 +34,11 @@ func (s *secrets) add(value string) error {
 	defer s.mu.Unlock()
 	if value = strings.TrimSpace(value); value == "" || slices.Contains(s.values, value) {
 		return nil
-	} else if len(value) > limits.WebSecretBytes {
-		return errTooSecret
 	}
 	values := append(slices.Clip(s.values), value)
 	var forms []string
 	for _, value := range values {
-		forms = append(forms, spellings(value), regexp.QuoteMeta(base64.RawStdEncoding.EncodeToString([]byte(value))))
+		forms = append(forms, byEnds(value, spellings), byEnds(base64.RawStdEncoding.EncodeToString([]byte(value)), regexp.QuoteMeta))
 	}
 	// Case is ignored for the sake of hex digits, and of pages that change it.
 	pattern, err := regexp.Compile("(?i)" + strings.Join(forms, "|"))
@@ -50,6 +48,16 @@ func (s *secrets) add(value string) error {
 	pattern.Longest()
 	s.values, s.pattern = values, pattern
 	return nil
+}
+
+// byEnds gives a long value a pattern for its two ends and whatever is between them.
+// One for all of it would take minutes to compile.
+func byEnds(value string, pattern func(string) string) string {
+	const end = 256
+	if len(value) <= limits.WebSecretBytes {
+		return pattern(value)
+	}
+	return pattern(strings.ToValidUTF8(value[:end], "")) + "(?s:.*)" + pattern(strings.ToValidUTF8(value[len(value)-end:], ""))
 }
 
 // spellings returns a pattern for a value in which each character may be

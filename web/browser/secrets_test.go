@@ -1,6 +1,8 @@
 package browser
 
 import (
+	"encoding/base64"
+	"errors"
 	"net/url"
 	"strings"
 	"testing"
@@ -10,16 +12,16 @@ import (
 	"greppy/schema/limits"
 )
 
-func TestASecretThatCannotBeMaskedIsRefused(t *testing.T) {
+func TestALongSecretIsMasked(t *testing.T) {
+	value := "BEGIN " + strings.Repeat("{é&\n", limits.WebSecretBytes/4) + "END"
 	var s secrets
-	if err := s.add("hunter2"); err != nil {
+	if err := errors.Join(s.add("hunter2"), s.add(value), s.add(strings.Repeat("[", 1<<20))); err != nil {
 		t.Fatal(err)
 	}
-	if err := s.add(strings.Repeat("{", limits.WebSecretBytes+1)); schema.ExitCode(err) != schema.ExitWebLimit {
-		t.Errorf("got %.100v", err)
-	}
-	if got := s.hide("a hunter2 {"); got != "a "+mask+" {" {
-		t.Errorf("afterwards the text is %q", got)
+	for _, spelled := range []string{value, url.QueryEscape(value), base64.RawStdEncoding.EncodeToString([]byte(value))} {
+		if got := s.hide("hunter2: " + spelled + "."); got != mask+": "+mask+"." {
+			t.Errorf("%.40q is shown as %.80q", spelled, got)
+		}
 	}
 }
 
