@@ -38,13 +38,6 @@ func (s Skip) String() string {
 	return [...]string{"", "binary", "minified", "too large", "unreadable", "unparsable", "nested too deep", "CR line endings"}[s]
 }
 
-const (
-	// sniffBytes is how far git looks for the NUL that makes a file binary.
-	sniffBytes = 8000
-	// strayBytes is how many of those may be NULs, or not UTF-8, in a source file that has a NUL.
-	strayBytes = 8
-)
-
 // A reader reads source files into one buffer.
 type reader struct {
 	root   string
@@ -170,13 +163,13 @@ func readWhole(root, path string, size int64) ([]byte, error) {
 
 func isBinary(path string, content []byte) bool {
 	// UTF-16 is full of NULs until it is decoded.
-	head := lang.Decode(content[:min(len(content), sniffBytes)])
+	head := lang.Decode(content[:min(len(content), limits.SniffBytes)])
 	nuls := bytes.Count(head, []byte{0})
-	if nuls == 0 || nuls > strayBytes || lang.For(path) == nil {
+	if nuls == 0 || nuls > limits.StrayBytes || lang.For(path) == nil {
 		return nuls > 0
 	}
 	// Source code does get a raw NUL in a string now and then.
-	return len(head)-len(bytes.ToValidUTF8(head, nil)) > strayBytes
+	return len(head)-len(bytes.ToValidUTF8(head, nil)) > limits.StrayBytes
 }
 
 func isMinified(path string, text []byte) bool {

@@ -8,6 +8,10 @@ const (
 	TreeEntries = 1_000_000
 	// IndexedFileBytes is the size of the largest file that is parsed.
 	IndexedFileBytes = 8 << 20
+	// SniffBytes is how far git looks for the NUL that makes a file binary, and StrayBytes how
+	// many of those may be NULs, or not UTF-8, in source code, which has one in a string now and then.
+	SniffBytes = 8000
+	StrayBytes = 8
 	// SyntaxTokens is the most words, punctuation marks and line ends that tree-sitter is given,
 	// in one file and in all that are parsed at once. It takes up to 600 bytes for each.
 	SyntaxTokens = 1_000_000
