@@ -227,17 +227,17 @@ func (v *verifier) elixir(project string, files []string) []Result {
 	return results
 }
 
-// syntaxOnly checks each file with an interpreter's flag for parsing without running.
-func syntaxOnly(name, flag string) checker {
+// syntaxOnly checks each file with an interpreter's flags for parsing without running.
+func syntaxOnly(name string, flags ...string) checker {
 	return checker{nil, func(v *verifier, _ string, files []string) []Result {
 		program := v.tool(name, v.root)
 		if program == "" {
 			return skip(files, name+" is not installed")
 		}
 		present, deleted := partition(files, exists)
-		result := Result{Status: Passed, Files: present, What: name + " " + flag + " (syntax only)", Dir: v.root}
+		result := Result{Status: Passed, Files: present, What: name + " " + strings.Join(flags, " ") + " (syntax only)", Dir: v.root}
 		for _, file := range present {
-			if r := v.run(nil, v.root, nil, program, flag, relative(v.root, file)); r.Status == Failed {
+			if r := v.run(nil, v.root, nil, program, append(slices.Clip(flags), relative(v.root, file))...); r.Status == Failed {
 				result.Status, result.Output = Failed, append(result.Output, r.Output...)
 			}
 		}

@@ -4,12 +4,17 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
+	"sync"
 )
 
 const database = "compile_commands.json"
+
+var includes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*#\s*include\s*["<]([^">]+)`) })
 
 // A unit is an entry of a compilation database. It has either Command, for the shell, or Arguments.
 type unit struct {
@@ -35,35 +40,106 @@ func (v *verifier) native(project string, files []string) []Result {
 		return skip(files, database+": "+err.Error())
 	}
 	result, covered := Result{Status: Passed, What: "the commands of " + database + ", with -fsyntax-only", Dir: v.root}, map[string]bool{}
-	include := regexp.MustCompile(`(?m)^\s*#\s*include\s*["<]([^">]+)`)
+	why := "no command of " + database + " reads it"
 	for _, u := range units {
-		source := u.File
-		if !filepath.IsAbs(source) {
-			source = filepath.Join(u.Directory, source)
-		}
-		source, _ = filepath.EvalSymlinks(source)
-		text, _ := os.ReadFile(source) // a unit that has gone includes nothing
-		included := include.FindAllSubmatch(text, -1)
-		reached, _ := partition(files, func(file string) bool {
-			return file == source || slices.ContainsFunc(included, func(m [][]byte) bool { return filepath.Base(string(m[1])) == filepath.Base(file) })
-		})
-		for _, file := range reached {
-			covered[file] = true
-		}
-		// A fault in a header would be repeated for every unit.
-		if len(reached) == 0 || result.Status == Failed {
+		candidates := u.mayRead(v.root, files)
+		if len(candidates) == 0 {
 			continue
 		}
-		command := append(u.Arguments, "-fsyntax-only")
-		if len(u.Arguments) == 0 {
-			command = []string{"/bin/sh", "-c", u.Command + " -fsyntax-only"}
+		if missing := u.lacks(); missing != "" {
+			why = database + " needs " + missing + ", which is not there"
+			continue
 		}
-		r := v.run(nil, u.Directory, nil, command[0], command[1:]...)
-		result.Status, result.Dir, result.Output = r.Status, r.Dir, r.Output
+		// A fault in a header would be repeated for every unit.
+		if result.Status != Failed {
+			var r Result
+			r, candidates = v.compile(u, candidates)
+			result.Status, result.Dir, result.Output = r.Status, r.Dir, r.Output
+		}
+		for _, file := range candidates {
+			covered[file] = true
+		}
 	}
 	_, rest := partition(files, func(file string) bool { return covered[file] })
 	if result.Files = slices.Sorted(maps.Keys(covered)); len(covered) == 0 {
-		return skip(rest, "no command of "+database+" reads it")
+		return skip(rest, why)
 	}
-	return append(skip(rest, "no command of "+database+" reads it"), result)
+	return append(skip(rest, why), result)
+}
+
+// resolve gives the real path of one that the unit spells, or "" if there is no such file.
+func (u unit) resolve(path string) string {
+	if !filepath.IsAbs(path) {
+		path = u.Directory + "/" + path // not cleaned: ".." may follow a link
+	}
+	path, _ = filepath.EvalSymlinks(path)
+	return path
+}
+
+// mayRead lists the files that are the unit's source, or have the name of one that it includes.
+func (u unit) mayRead(root string, files []string) []string {
+	source := u.resolve(u.File)
+	// The database of a copied checkout still names the original's sources.
+	if rel, err := filepath.Rel(root, source); err != nil || !filepath.IsLocal(rel) {
+		return nil
+	}
+	text, _ := os.ReadFile(source)
+	included := includes().FindAllSubmatch(text, -1)
+	reached, _ := partition(files, func(file string) bool {
+		return file == source || slices.ContainsFunc(included, func(m [][]byte) bool { return filepath.Base(string(m[1])) == filepath.Base(file) })
+	})
+	return reached
+}
+
+// words are the command's, with the shell's quotes left in.
+func (u unit) words() []string {
+	if len(u.Arguments) > 0 {
+		return u.Arguments
+	}
+	return strings.Fields(u.Command)
+}
+
+// lacks names what the command cannot start without, or is "".
+func (u unit) lacks() string {
+	words := u.words()
+	switch {
+	case !exists(u.Directory):
+		return u.Directory
+	case len(words) == 0:
+		return "a command"
+	case strings.ContainsAny(words[0], `"'\$=`): // only the shell can tell
+		return ""
+	}
+	if _, err := exec.LookPath(words[0]); err != nil && u.resolve(words[0]) == "" {
+		return words[0]
+	}
+	return ""
+}
+
+// compile checks a unit, and lists the candidates that the compiler read. An #include may be under a false #if, or may
+// find a namesake in another directory.
+func (v *verifier) compile(u unit, candidates []string) (Result, []string) {
+	rule := filepath.Join(v.scratch, "read.d")
+	defer os.Remove(rule)
+	// The last -MF counts, so the build's own file stays as it is. Given both -MD and -MMD, clang warns.
+	flags := []string{"-fsyntax-only", "-MF", rule}
+	if slices.ContainsFunc(u.words(), func(word string) bool { return strings.HasPrefix(word, "-Wp,-M") }) {
+		flags = flags[:1] // the preprocessor is told directly, and cannot be overruled
+	} else if !slices.Contains(u.words(), "-MMD") {
+		flags = append(flags, "-MD")
+	}
+	command := u.Arguments
+	if len(command) == 0 {
+		command = []string{"/bin/sh", "-c", u.Command + ` "$@"`, "sh"}
+	}
+	r := v.run(nil, u.Directory, nil, command[0], slices.Concat(command[1:], flags)...)
+	text, err := os.ReadFile(rule)
+	if err != nil || r.Status == Failed {
+		return r, candidates
+	}
+	var read []string
+	for word := range strings.FieldsSeq(strings.NewReplacer(`\ `, "\x00", `\#`, "#", "$$", "$").Replace(string(text))) {
+		read = append(read, u.resolve(strings.ReplaceAll(word, "\x00", " ")))
+	}
+	return r, slices.DeleteFunc(candidates, func(file string) bool { return !slices.Contains(read, file) })
 }

@@ -77,7 +77,8 @@ func checkerFor(file string) (language string, c checker) {
 	case language == "lua":
 		return language, syntaxOnly("luac", "-p")
 	case ext == ".sh", ext == ".bash":
-		return language, syntaxOnly("bash", "-n")
+		// A script may turn extglob on itself, which takes running it.
+		return language, syntaxOnly("bash", "-O", "extglob", "-n")
 	}
 	return "", checker{nil, func(_ *verifier, _ string, files []string) []Result { return skip(files, "no checker") }}
 }

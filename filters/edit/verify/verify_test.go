@@ -32,7 +32,7 @@ func TestRealCheckers(t *testing.T) {
 			"build/compile_commands.json": `[{"directory":"ROOT/build","file":"../a.c","command":"cc -DN=1 -o a.o -c ../a.c"}]`}, "b.c"},
 		{"cc", "a.c", "int n = m;\n", "a.c", treetest.Tree{"a.c": "int n = N;\n",
 			"compile_commands.json": `[{"directory":"ROOT","file":"ROOT/a.c","arguments":["cc","-DN=1","-c","a.c"]}]`}, ""},
-		{"bash", "-a.sh", "if true; then\n", "a.sh", treetest.Tree{"-a.sh": "exit 1\n"}, ""},
+		{"bash", "-a.sh", "if true; then\n", "a.sh", treetest.Tree{"-a.sh": "shopt -s extglob\ncase $1 in @(a|b)) ;; esac\nexit 1\n"}, ""},
 		{"ruby", "a.rb", "def f(a, a); end\n", "a.rb", treetest.Tree{"a.rb": "exit 1\n"}, ""},
 		{"php", "a.php", "<?php function f($a, $a) {}\n", "a.php", treetest.Tree{"a.php": "<?php exit(1);\n"}, ""},
 		{"luac", "a.lua", "goto nowhere\n", "a.lua", treetest.Tree{"a.lua": "os.exit(1)\n"}, ""},
@@ -65,6 +65,39 @@ func TestRealCheckers(t *testing.T) {
 			broken.Write(t, root)
 			expect(c.touched, Failed, c.blamed)
 		})
+	}
+}
+
+func TestOnlyWhatTheCompilerReadPasses(t *testing.T) {
+	for _, compiler := range []string{"gcc", "clang"} {
+		if _, err := exec.LookPath(compiler); err != nil {
+			continue
+		}
+		top, err := filepath.EvalSymlinks(t.TempDir())
+		treetest.Must(t, err)
+		root := filepath.Join(top, "a b$#")
+		entry := func(command string) string {
+			return `[{"directory":"` + root + `","file":"a.c","command":"` + command + ` -Werror -o a.o -c a.c"}]`
+		}
+		tree := treetest.Tree{"a.c": "#include <a.h>\n#if 0\n#include \"win.h\"\n#endif\n", "in c/a.h": "", "other/a.h": "", "win.h": ""}
+		for _, c := range []struct{ dir, command, file, want string }{
+			{root, compiler + ` -I'` + root + `/in c'`, "in c/a.h", Passed},
+			{root, compiler + ` -I'in c' -MMD -MP -MF a.d`, "in c/a.h", Passed},
+			{root, compiler + ` -I'in c' -MD -MT a.o -MF a.d`, "other/a.h", Skipped},
+			{root, compiler + ` -I'in c'`, "win.h", Skipped},
+			{root, compiler + ` -I'in c' -Wp,-MMD,/dev/null`, "a.c", Passed},
+			{root, "no-such-compiler", "a.c", Skipped},
+			{filepath.Join(top, "copy"), compiler + ` -I'in c'`, "in c/a.h", Skipped},
+		} {
+			tree[database] = entry(c.command)
+			tree.Write(t, c.dir)
+			if got := Run(t.Context(), c.dir, []string{c.file}); len(got) != 1 || got[0].Status != c.want {
+				t.Errorf("%s, for %s: want %s, got %s", c.command, c.file, c.want, got)
+			}
+		}
+		if written := filesIn(root, "a.[do]"); len(written) > 0 {
+			t.Errorf("%s wrote %s", compiler, written)
+		}
 	}
 }
 
