@@ -41,6 +41,10 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	r.Write("utf16", "\xff\xfeh\x00i\x00\n\x00")
+	if err := os.Truncate(filepath.Join(r.Dir, "utf16"), limits.HandleFileBytes+2); err != nil {
+		t.Fatal(err)
+	}
 	greppytest.Binary(t, "greppy-web")
 	greppytest.Binary(t, "greppy-agent")
 	const tooMuch = "one line, JSON value or diff is over"
@@ -70,6 +74,9 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		{"greppy write new </dev/zero", schema.ExitMalformed, "stdin is over"},
 		{"greppy replace-text huge text other", schema.ExitMalformed, "too large"},
 		{"echo huge:3:text | greppy read -", 0, "huge:1-6"},
+		{"greppy read-file utf16:1-1", 0, "utf16:1-1\nhi\n"},
+		{"echo utf16:1-1 | greppy read -", 0, "utf16:1-1\nhi\n"},
+		{"echo utf16:1-1 | greppy read - --raw", 0, "hi\n"},
 		{"greppy read-file huge --handle", schema.ExitUsage, "too large"},
 		{"echo huge:1-2 | greppy read-file -", 0, "huge:1-2"},
 		{"yes | greppy search -", schema.ExitUsage, "the question is longer"},

@@ -11,6 +11,7 @@ import (
 	"greppy/index/graph"
 	"greppy/index/handle"
 	"greppy/index/lang"
+	"greppy/index/text/lines"
 	"greppy/schema"
 	"greppy/schema/limits"
 )
@@ -114,7 +115,13 @@ func (r *reader) streamAround(t query.Target) (more bool, err error) {
 	}
 	want, p := request{path: r.c.RecordPath(t.File)}, newPager(r.c, false)
 	if want.First, want.Last = surroundings(t); r.c.Flags.Bool("raw") {
-		return true, copyRaw(r.c, want)
+		// The place counts lines of the text, which in UTF-16 are not those of the bytes.
+		source, _, err := p.open(want.path)
+		if err != nil {
+			return true, err
+		}
+		defer source.Close()
+		return true, copyLines(r.c, source, want)
 	}
 	return true, errors.Join(p.print(want), p.finish())
 }
@@ -131,8 +138,8 @@ func readText(path runner.Path) ([]byte, error) {
 		return nil, err
 	}
 	if info, err := os.Stat(path.Abs); err == nil && info.Size() > limits.HandleFileBytes {
-		return nil, runner.Usagef("%s is %w to hold in memory, as a handle or UTF-16 needs (over %d MiB)",
-			schema.DisplayPath(path.File), errTooLarge, limits.HandleFileBytes>>20).Try("greppy read-file --raw %s --lines A:B", schema.ShellQuote(path.File))
+		return nil, runner.Usagef("%s is %w for a handle (over %d MiB)",
+			schema.DisplayPath(path.File), errTooLarge, limits.HandleFileBytes>>20).Try("greppy read-file %s --lines A:B", schema.ShellQuote(path.File))
 	}
 	raw, err := os.ReadFile(path.Abs)
 	if err != nil {
@@ -141,11 +148,8 @@ func readText(path runner.Path) ([]byte, error) {
 	return lang.Decode(raw), checkText(path, raw)
 }
 
-// sniffBytes is how far git looks for a NUL, too.
-const sniffBytes = 8000
-
 func checkText(path runner.Path, start []byte) error {
-	if !lang.IsUTF16(start) && bytes.IndexByte(start[:min(len(start), sniffBytes)], 0) >= 0 {
+	if !lines.IsUTF16(start) && bytes.IndexByte(start[:min(len(start), limits.SniffBytes)], 0) >= 0 {
 		return schema.Errorf(schema.ExitNotFound, "%s is binary", schema.DisplayPath(path.File)).
 			Try("greppy read-file --raw %s | od -c | head", schema.ShellQuote(path.File))
 	}
@@ -205,7 +209,7 @@ func checkEditable(path runner.Path) error {
 	}
 	defer f.Close()
 	var start [2]byte
-	if n, _ := f.Read(start[:]); lang.IsUTF16(start[:n]) {
+	if n, _ := f.Read(start[:]); lines.IsUTF16(start[:n]) {
 		return runner.Usagef("%s is UTF-16, which is printed as UTF-8 and so has no handles", schema.DisplayPath(path.File))
 	}
 	return nil

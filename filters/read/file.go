@@ -208,11 +208,15 @@ func copyRaw(c *runner.Call, want request) error {
 		return err
 	}
 	defer f.Close()
+	return copyLines(c, f, want)
+}
+
+func copyLines(c *runner.Call, source io.Reader, want request) error {
 	if want.First == 1 && want.Last == math.MaxInt {
-		_, err = io.Copy(c.Stdout(), f)
+		_, err := io.Copy(c.Stdout(), source)
 		return err
 	}
-	lines := newLineReader(f)
+	lines := newLineReader(source)
 	if err := lines.skipTo(want, io.Discard); err != nil {
 		return err
 	}

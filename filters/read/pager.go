@@ -14,7 +14,7 @@ import (
 
 	"greppy/filters/runner"
 	"greppy/filters/runner/stash"
-	"greppy/index/lang"
+	"greppy/index/text/lines"
 	"greppy/schema"
 	"greppy/schema/limits"
 )
@@ -123,13 +123,19 @@ func (p *pager) open(path runner.Path) (io.ReadCloser, *file, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	start := make([]byte, sniffBytes)
+	start := make([]byte, limits.SniffBytes)
 	n, _ := f.ReadAt(start, 0)
-	if err = checkText(path, start[:n]); err == nil && !p.handles && !lang.IsUTF16(start[:n]) {
+	if err = checkText(path, start[:n]); err == nil && !p.handles {
+		if lines.IsUTF16(start[:n]) {
+			return struct {
+				io.Reader
+				io.Closer
+			}{&lines.Decoder{Source: f}, f}, nil, nil
+		}
 		return f, nil, nil
 	}
 	defer f.Close()
-	if err == nil && p.handles {
+	if err == nil {
 		err = checkEditable(path)
 	}
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"greppy/index/lang"
+	"greppy/index/text/lines"
 )
 
 // Decode returns the text of a file: its own bytes, unless it is UTF-16.
@@ -30,7 +31,7 @@ func Encode(text, raw string) (string, error) {
 	return toUTF16(text, raw[:2]), nil
 }
 
-func isUTF16(raw string) bool { return lang.IsUTF16([]byte(raw[:min(len(raw), 2)])) }
+func isUTF16(raw string) bool { return lines.IsUTF16([]byte(raw[:min(len(raw), 2)])) }
 
 func toUTF16(text, mark string) string {
 	var order binary.AppendByteOrder = binary.LittleEndian
