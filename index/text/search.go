@@ -13,6 +13,7 @@ import (
 	"greppy/index/text/ordered"
 	"greppy/index/text/regex"
 	"greppy/index/walk"
+	"greppy/schema/limits"
 )
 
 // A Line is a line that matches. Its text is that of the file without a byte
@@ -106,8 +107,7 @@ func worthReading(root string, tree *walk.Tree, files []int, needs regex.Needs) 
 // isBinary looks for NULs as far into a file as git does, but lets a few pass:
 // source code gets one in a string now and then.
 func isBinary(start []byte) bool {
-	const prefix, few = 8000, 8
-	return bytes.Count(start[:min(len(start), prefix)], []byte{0}) > few
+	return bytes.Count(start[:min(len(start), limits.SniffBytes)], []byte{0}) > limits.StrayBytes
 }
 
 type fileSearcher struct {
