@@ -133,7 +133,7 @@ func (e *editor) listLeftovers(symbol graph.Symbol, plan *rename.Plan) error {
 	}
 	var files []int
 	for id := range snapshot.Len() {
-		if _, ok := unseen[id]; ok || snapshot.Language(facts.FileID(id)) == symbol.Language() {
+		if _, ok := unseen[id]; ok || snapshot.Language(facts.FileID(id)) == symbol.Language() || plan.Splices[facts.FileID(id)] != nil {
 			files = append(files, id)
 		}
 	}
@@ -143,7 +143,7 @@ func (e *editor) listLeftovers(symbol graph.Symbol, plan *rename.Plan) error {
 		quoted := strings.Contains(source, `"`+old+`"`) || strings.Contains(source, `'`+old+`'`)
 		start := int(line.Offset)
 		changed := slices.ContainsFunc(plan.Splices[id], func(s splice.Splice) bool { return start <= s.Start && s.Start < start+len(source) })
-		if !changed && !listed[rename.Stray{File: id, Line: line.Number}] && (blind && (sighting.Why != graph.Unparsed || inGap(snapshot.Facts(id), line.Number)) || quoted && isReflective(symbol)) {
+		if !changed && !listed[rename.Stray{File: id, Line: line.Number}] && (blind && (sighting.Why != graph.Unparsed || inGap(snapshot.Facts(id), line.Number)) || quoted && (isReflective(symbol) || snapshot.Language(id) == "java")) {
 			add(id, line.Number, source)
 		}
 	}

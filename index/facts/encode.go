@@ -147,7 +147,7 @@ func (b *Builder) encodeDecls(result *Encoded) {
 		e.live[d.Type], e.live[d.Params], e.live[d.Supers] = true, true, true
 		e.nameSlot[b.nameID(d.Owner)] |= used
 		e.nameSlot[b.nameID(d.Twin)] |= used
-		if d.Kind <= Key || d.Kind == Impl {
+		if d.Kind <= Key || d.Kind == Impl || d.Twin == JVMName {
 			e.nameSlot[b.nameID(d.Name)] |= defined
 		} else {
 			e.nameSlot[b.nameID(d.Name)] |= used

@@ -12,6 +12,12 @@ const (
 	Companion = "object"
 	// Anything is the builtin type of a parameter that takes any value.
 	Anything = "any value"
+	// JVMName is the Twin of a Scope that only holds the name by which Java knows its parent, or its file.
+	JVMName = "@JvmName"
+	// JVMField names a Scope in a Kotlin property that Java sees as a field.
+	JVMField = "@JvmField"
+	// Assigned and Updated follow a Kotlin property that is written, or both read and written.
+	Assigned, Updated = "=", "+="
 	// Pointer ends the part of a C++ function's Twin that stands for a pointer.
 	Pointer = "Ptr"
 )

@@ -40,7 +40,7 @@ func (g *Graph) removals(c *Change) []removal {
 			}
 		}
 		if len(g.src.Defining(s.Name())) == 0 && !s.Parent().IsDefinition() && s.Def().Kind.Callable() {
-			r.unseen = g.unseen(s.Name(), s.Language())
+			r.unseen = g.unseen(s.Name(), s.Language(), nil)
 		}
 		return r
 	}), func(r removal) bool { return len(r.uses)+len(r.unseen) > 0 })

@@ -10,6 +10,7 @@ import (
 
 	"greppy/index/facts"
 	"greppy/index/lang"
+	"greppy/index/resolve"
 	"greppy/index/store"
 	"greppy/index/text"
 )
@@ -43,10 +44,11 @@ func (s Symbol) Unseen() []Sighting {
 	if !s.IsDefinition() {
 		return nil
 	}
-	return s.g.unseen(s.Name(), s.Language())
+	return s.g.unseen(s.Name(), s.Language(), &s.Sym)
 }
 
-func (g *Graph) unseen(name, language string) []Sighting {
+// unseen takes the definition too if it is still in the graph, where the resolver knows what other languages make of it.
+func (g *Graph) unseen(name, language string, sym *facts.Sym) []Sighting {
 	found := map[facts.FileID]Sighting{}
 	note := func(id facts.FileID, line int, why Blindness) {
 		if _, noted := found[id]; !noted {
@@ -58,13 +60,18 @@ func (g *Graph) unseen(name, language string) []Sighting {
 	for _, id := range g.src.Defining(name) {
 		speaks[family(g.src.Language(id))] = true
 	}
+	if sym != nil {
+		for _, place := range g.resolver().Unbound(*sym) {
+			note(place.File, int(place.Ref.Line), OtherLanguage)
+		}
+	}
 	search := []int{}
 	for _, id := range g.src.Mentioning(name) {
 		f := g.src.Facts(id)
 		if len(f.Gaps) > 0 && !g.isOpaque(id) {
 			search = append(search, int(id))
 		}
-		if !speaks[family(f.Language)] {
+		if !speaks[family(f.Language)] && (sym == nil || !resolve.Sees(f.Language, language)) {
 			for r := range f.RefsNamed(name) {
 				note(id, int(r.Line), OtherLanguage)
 			}

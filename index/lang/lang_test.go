@@ -128,3 +128,11 @@ func TestUnreadableFilesSayWhy(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeaderHasTheLanguageThatItIsReadIn(t *testing.T) {
+	for text, want := range map[string]string{"int f(void);\n": "c", "namespace n {\nclass A {};\n}\n": "cpp"} {
+		if got := extract(t, "a.h", text).Language; got != want {
+			t.Errorf("%q is in %s, want %s", text, got, want)
+		}
+	}
+}

@@ -14,10 +14,7 @@ func (b *binder) bind(file facts.FileID, ref *facts.Ref) found {
 	if !f.ok() && b.cut == 0 {
 		f.open = true // the work was cut short
 	}
-	if shared := b.rules(file).shared(); shared != nil {
-		return shared.settle(b, file, ref, f)
-	}
-	return f
+	return b.rules(file).settle(b, file, ref, f)
 }
 
 func (b *binder) bindNode(file facts.FileID, id facts.NodeID) found {
@@ -71,7 +68,7 @@ func (b *binder) bindCall(file facts.FileID, callee facts.NodeID, args arguments
 	if shared := r.shared(); shared != nil {
 		return shared.called(b, f, args)
 	}
-	if len(f.hits) == 0 || !b.def(f.hits[0].sym).Kind.Callable() {
+	if len(f.hits) == 0 || !b.def(f.hits[0].sym).Kind.Callable() && f.hits[0].guise&asAccessor == 0 {
 		return f
 	}
 	if r.overloads && b.leftToLibrary(r, f.hits, args) {
@@ -87,7 +84,7 @@ func (b *binder) bindCall(file facts.FileID, callee facts.NodeID, args arguments
 // plausible rules guesses out by language, place, visibility and arity.
 func (b *binder) plausible(sym facts.Sym, file facts.FileID, ref *facts.Ref) bool {
 	r, d, f := b.rules(file), b.def(sym), b.file(file)
-	if r != b.rules(sym.File) || ref.Name != d.Name || !r.reachable(b, sym, file) {
+	if home := b.rules(sym.File); !r.sees(home) || ref.Name != d.Name || !home.reachable(b, sym, file) || r != home && !b.reachesAbroad(sym, file) {
 		return false
 	}
 	n := f.Node(ref.Node)
@@ -111,6 +108,8 @@ func (b *binder) plausible(sym facts.Sym, file facts.FileID, ref *facts.Ref) boo
 		return true
 	case r.shared() != nil:
 		return r.shared().suits(b, hit{sym: sym}, file, ref)
+	case b.abroad(sym, file):
+		return namespaces{}.suits(b, hit{sym: sym}, file, ref)
 	}
 	params := b.declaredParams(sym)
 	if b.file(sym.File).Language == "javascript" {
@@ -144,6 +143,8 @@ type Binding struct {
 	Library bool
 	// Among says that a Guess surely means one of Targets, as a call of overloads does.
 	Among bool
+	// Translated says that it spells a name which another language derives, as getSize is from size.
+	Translated bool
 }
 
 // Bind resolves one reference of a file.
@@ -167,6 +168,7 @@ func (b *binder) binding(file facts.FileID, ref *facts.Ref) (result Binding) {
 	}
 	for _, h := range f.hits {
 		add(h.sym)
+		result.Translated = result.Translated || h.guise&respelled != 0
 	}
 	if len(result.Targets) > 0 && !f.ambiguous {
 		return result

@@ -65,6 +65,7 @@ func (v *value) key() typeKey { return typeKey{v.sym, v.name} }
 type memberKey struct {
 	owner typeKey
 	name  string
+	asker *rules // since each language has extensions of its own
 }
 
 type entry[V any] struct {
@@ -188,7 +189,7 @@ func (b *binder) childrenOfKind(scope facts.Sym, kind facts.Kind) (syms []facts.
 // namesakes visits the definitions called name in the given files of one family of languages.
 func (b *binder) namesakes(files []facts.FileID, r *rules, name string, visit func(facts.Sym, *facts.Def)) {
 	for _, id := range files {
-		if b.rules(id) != r {
+		if !r.sees(b.rules(id)) {
 			continue
 		}
 		for def, d := range b.file(id).Named(name) {

@@ -72,6 +72,9 @@ func (b *binder) callParams(h hit) []facts.Node {
 	if d.Is(facts.Receiver) && h.receiver != nil && (!h.viaType || d.Is(facts.Static)) && len(params) > 0 {
 		return params[1:]
 	}
+	if h.guise&asStatic != 0 {
+		return append([]facts.Node{{Op: facts.OpParam, A: b.file(h.sym.File).Node(d.Supers).A}}, params...)
+	}
 	return params
 }
 
@@ -155,7 +158,7 @@ func (b *binder) caseConstructors(class *value) []hit {
 
 // chosen is the signature of the overload that a call means.
 func (b *binder) chosen(hits []hit, explicit []*value, args arguments) signature {
-	if shared := b.rules(hits[0].sym.File).shared(); shared != nil {
+	if shared := b.chooser(hits, args); shared != nil {
 		return shared.signature(b, hits, explicit, args)
 	}
 	hits, _ = b.choose(hits, args)

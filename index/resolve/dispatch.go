@@ -34,7 +34,8 @@ func (b *binder) virtual(r *rules, sym facts.Sym) bool {
 }
 
 // overridable reports whether a call of sym can run another method. A Go struct's cannot.
-func (b *binder) overridable(r *rules, sym facts.Sym) bool {
+func (b *binder) overridable(sym facts.Sym) bool {
+	r := b.rules(sym.File)
 	return b.virtual(r, sym) && (!r.embedding || b.def(sym).Owner == "")
 }
 
@@ -57,13 +58,16 @@ func (b *binder) dispatches(h hit, method facts.Sym) bool {
 // overrides reports whether method stands in for base in some type.
 func (b *binder) overrides(method, base facts.Sym) bool {
 	r := b.rules(method.File)
-	if method == base || b.def(method).Name != b.def(base).Name || !b.virtual(r, method) || !b.overridable(r, base) {
+	if method == base || !b.answersTo(method, base) || !b.virtual(r, method) || !b.overridable(base) {
 		return false
 	}
 	return remember(b, &b.fits, [2]facts.Sym{method, base}, func() bool { return b.standsIn(r, method, base) })
 }
 
 func (b *binder) standsIn(r *rules, method, base facts.Sym) bool {
+	if b.abroad(base, method.File) {
+		return b.overridesAbroad(method, base)
+	}
 	above := b.ownerOf(base)
 	if r.traits {
 		trait := b.traitOf(method)
@@ -165,7 +169,7 @@ func (b *binder) directSubtypes(typ facts.Sym) []facts.Sym {
 			f := b.file(id)
 			for i := range f.Defs {
 				d, heir := &f.Defs[i], facts.Sym{File: id, Def: facts.DefID(i)}
-				if d.Supers == 0 || !holdsMembers(d.Kind) || b.rules(id) != s.rules || slices.Contains(heirs, heir) {
+				if d.Supers == 0 || !holdsMembers(d.Kind) || !b.rules(id).sees(s.rules) || slices.Contains(heirs, heir) {
 					continue
 				}
 				for super := range f.List(d.Supers) {
@@ -193,7 +197,7 @@ func (r *Resolver) Implementations(sym facts.Sym) []facts.Sym {
 	var syms []facts.Sym
 	switch {
 	case b.virtual(language, sym) && b.isMember(sym):
-		b.namesakes(b.defining(d.Name), language, d.Name, func(other facts.Sym, d *facts.Def) {
+		b.namesakesAbroad(sym, func(other facts.Sym, d *facts.Def) {
 			if d.Visible() && b.overrides(other, sym) {
 				syms = append(syms, other)
 			}
@@ -237,8 +241,7 @@ func (b *binder) implementers(r *rules, typ facts.Sym) (syms []facts.Sym) {
 func (r *Resolver) Overridden(sym facts.Sym) (bases []facts.Sym) {
 	b := r.acquire()
 	defer r.release(b)
-	name := b.def(sym).Name
-	b.namesakes(b.defining(name), b.rules(sym.File), name, func(base facts.Sym, _ *facts.Def) {
+	b.namesakesAbroad(sym, func(base facts.Sym, _ *facts.Def) {
 		if b.overrides(sym, base) {
 			bases = append(bases, base)
 		}

@@ -139,6 +139,12 @@ func (b *binder) valueOf(f found) *value {
 	for _, h := range f.hits {
 		d := b.def(h.sym)
 		switch {
+		case h.guise&asAccessor != 0:
+			parts = append(parts, seal(value{kind: function, inner: b.single(h, d)}))
+		case h.guise&asProperty != 0:
+			if d.Params == 0 {
+				parts = append(parts, b.subst(b.eval(h.sym.File, d.Type), b.envOf(h)))
+			}
 		case d.Is(facts.Property) && d.Kind.Callable():
 			if d.Twin != "setter" && d.Twin != "set" && d.Twin != "deleter" {
 				parts = append(parts, b.subst(b.eval(h.sym.File, d.Type), b.envOf(h)))

@@ -23,6 +23,7 @@ func (n namespaces) attached(b *binder, r *rules, owner *value, name string) (sy
 	b.namesakes(b.defining(name), r, name, func(sym facts.Sym, d *facts.Def) {
 		switch parent := b.def(b.parent(sym)); {
 		case owner.is(instance) && b.parent(sym) == owner.sym && !isExtension(d) || d.Kind == facts.Import || d.Kind == facts.Impl || d.Is(facts.Outward):
+		case b.rules(sym.File) != r:
 		case n.prototypes:
 			if n.spills(b, sym, full) && sym.File == owner.sym.File || d.Kind.IsType() && d.Owner != "" && n.container(b, sym) == full {
 				syms = append(syms, sym)
@@ -107,7 +108,7 @@ func (n namespaces) absent(b *binder, receiver *value, q query, f found) found {
 		return unknown
 	}
 	b.namesakes(b.defining(q.name), r, q.name, func(sym facts.Sym, d *facts.Def) {
-		if !n.prototypes && !r.dynamic && d.Kind != facts.Constructor && admits(q.space, d) && n.mayExtendLibrary(b, sym) {
+		if !n.prototypes && !r.dynamic && d.Kind != facts.Constructor && admits(q.space, d) && !b.abroad(sym, q.from) && n.mayExtendLibrary(b, sym) {
 			f.maybe, f.val = append(f.maybe, hit{sym: sym}), nil
 		}
 	})
@@ -122,7 +123,7 @@ func (n namespaces) settle(b *binder, file facts.FileID, ref *facts.Ref, f found
 	node := b.file(file).Node(ref.Node)
 	suits := func(h hit) bool { return n.suits(b, h, file, ref) }
 	f.maybe = kept(f.maybe, suits)
-	if len(f.hits) == 0 {
+	if len(f.hits) == 0 || f.hits[0].guise&asProperty != 0 {
 		return f
 	}
 	if n.arity || b.rules(file).overloads && !strings.HasSuffix(b.src.Path(file), ".c") {
@@ -154,7 +155,7 @@ func (n namespaces) settle(b *binder, file facts.FileID, ref *facts.Ref, f found
 	if n.metaclasses && !slices.ContainsFunc(f.hits, func(h hit) bool { return b.onItsSide(h, node) }) {
 		f.ambiguous, f.open = true, true
 	}
-	if follower := b.file(file).Node(node.B); node.Op == facts.OpName && follower.Op == facts.OpParam {
+	if follower := b.file(file).Node(node.B); node.Op == facts.OpName && follower.Op == facts.OpParam && !n.jvm {
 		f = b.typeBeforeStatic(f, query{from: file, name: follower.Name})
 	}
 	f.hits = n.withCounterparts(b, f.hits)

@@ -1,12 +1,14 @@
 package resolve
 
 import (
+	"strings"
+
 	"greppy/index/facts"
 	"greppy/index/resolve/library"
 )
 
 var javaRules = rules{
-	moduleRules: javaPackages{}, library: library.Java, implicitThis: true, overloads: true,
+	moduleRules: javaPackages{}, library: library.Java, implicitThis: true, overloads: true, jvm: true,
 	protocol: map[facts.Op][]string{facts.OpElement: {"iterator"}},
 }
 
@@ -20,14 +22,20 @@ func (javaPackages) module(_ *binder, _ facts.Sym, specifier string) *value {
 func (b *binder) inDeclaredPackage(name string, q query) found {
 	var syms []facts.Sym
 	b.namesakes(b.defining(q.name), b.rules(q.from), q.name, func(sym facts.Sym, d *facts.Def) {
-		if d.Parent == facts.NoDef && declared(d) && b.file(sym.File).Package == name {
+		if d.Parent == facts.NoDef && declared(d) && b.inJava(sym.File) && b.file(sym.File).Package == name {
 			syms = append(syms, sym)
 		}
 	})
+	if syms == nil {
+		return b.typeAbroad(name, q)
+	}
 	return b.follow(b.closest(syms, q.from), q.space, nil)
 }
 
 func (javaPackages) inModule(b *binder, m *value, q query) found {
+	if strings.Contains(m.name, facadeMark) {
+		return b.inFacade(m.name, q)
+	}
 	switch f := b.inDeclaredPackage(m.name, q); {
 	case f.ok() || q.seen != nil:
 		return f
@@ -55,6 +63,14 @@ func (j javaPackages) undeclared(b *binder, r *rules, q query) found {
 		return found{val: packageModule(q.name)} // the start of a fully qualified name
 	}
 	return j.plain.undeclared(b, r, q)
+}
+
+// settle gives a use of a Kotlin definition to its twins for other platforms too.
+func (javaPackages) settle(b *binder, _ facts.FileID, _ *facts.Ref, f found) found {
+	if len(f.hits) > 0 && b.mixed() {
+		f.hits = namespaces{}.withCounterparts(b, f.hits)
+	}
+	return f
 }
 
 func (javaPackages) selectable(d *facts.Def, _ facts.Space) bool { return d.Kind != facts.Constructor }

@@ -21,6 +21,8 @@ type lookupRules interface {
 	implicit(b *binder, r *rules, receiver *value, q query, blind bool) found
 	// added lists what the repository may have added to a library's type.
 	added(b *binder, r *rules, receiver *value, q query) []hit
+	// settle revises what a reference was bound to.
+	settle(b *binder, file facts.FileID, ref *facts.Ref, f found) found
 }
 
 // ordinary is the lookup rules of most languages. The others embed it.
@@ -48,5 +50,7 @@ func (ordinary) implicit(b *binder, r *rules, receiver *value, q query, blind bo
 	}
 	return found{}
 }
+
+func (ordinary) settle(_ *binder, _ facts.FileID, _ *facts.Ref, f found) found { return f }
 
 func (ordinary) added(*binder, *rules, *value, query) []hit { return nil }

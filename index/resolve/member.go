@@ -106,7 +106,7 @@ func (b *binder) inFunction(r *rules, receiver *value, q query) found {
 
 // own lists the members that a type has by that name, without inherited ones.
 func (b *binder) own(r *rules, owner *value, name string) []facts.Sym {
-	return remember(b, &b.ownMembers, memberKey{owner.key(), name}, func() (syms []facts.Sym) {
+	return remember(b, &b.ownMembers, memberKey{owner.key(), name, r}, func() (syms []facts.Sym) {
 		if owner.is(instance) {
 			syms = b.children(owner.sym, name)
 		}
@@ -130,6 +130,9 @@ func (b *binder) inType(r *rules, receiver *value, q query) found {
 		case owner.is(instance) && (i == 0 || !b.isParam(owner)), owner.is(foreign):
 			borrowed = borrowed || r.lends(b, receiver, owner)
 			next = b.follow(b.own(r, owner, q.name), q.space, func(d *facts.Def) bool { return r.selectable(d, q.space) })
+			if r.jvm && owner.is(instance) && b.abroad(owner.sym, q.from) && q.name != "" {
+				next = b.membersAbroad(owner, q, next)
+			}
 		}
 		nested := i > 0 && owner != nil && (owner.is(union) || owner.is(module) || owner.is(tuple) || b.isParam(owner))
 		if !next.ok() && !nested {
@@ -171,6 +174,9 @@ func (b *binder) inType(r *rules, receiver *value, q query) found {
 
 // keepsLooking reports whether supertypes can add to what a type itself has.
 func (b *binder) keepsLooking(r *rules, f found, q query) bool {
+	if len(f.hits) > 0 && f.hits[0].guise&asProperty != 0 || len(f.hits) == 1 && f.hits[0].guise&asAccessor != 0 {
+		return false // an accessor has no overloads to gather
+	}
 	if r.overloads && (q.space == facts.Methods || r.shared() != nil && len(f.hits) > 0 && b.def(f.hits[0].sym).Kind <= facts.Method) {
 		return true
 	}
@@ -224,6 +230,9 @@ func (b *binder) missing(r *rules, receiver *value, q query, blind, borrowed boo
 func (b *binder) ancestry(r *rules, v *value) []*value {
 	if v.is(foreign) && (!r.openLibraries || v.name == "") {
 		return []*value{v}
+	}
+	if r.jvm && v.is(instance) && !inLibrary(v.sym) {
+		r = b.rules(v.sym.File) // the answer is kept for whoever asks next
 	}
 	line := remember(b, &b.ancestries, v.key(), func() []*value {
 		start := foreignNamed(v.name)

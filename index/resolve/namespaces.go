@@ -38,6 +38,8 @@ type namespaces struct {
 	genericArity bool
 	// metaclasses keeps the methods of a class apart from those of its instances.
 	metaclasses bool
+	// jvm shares packages and types with Java.
+	jvm bool
 }
 
 var (
@@ -46,8 +48,8 @@ var (
 		protocol: map[facts.Op][]string{facts.OpUnwrap: {"operator->", "operator*"}, facts.OpIndex: {"operator[]"}},
 	}
 	csharpRules = typedRules(namespaces{strict: true, genericArity: true}, "")
-	kotlinRules = typedRules(namespaces{innermost: true, strict: true, gathers: true}, "")
-	scalaRules  = typedRules(namespaces{}, "apply")
+	kotlinRules = typedRules(namespaces{innermost: true, strict: true, gathers: true, jvm: true}, "")
+	scalaRules  = typedRules(namespaces{jvm: true}, "apply")
 	swiftRules  = typedRules(namespaces{labels: true}, "")
 	phpRules    = rules{moduleRules: namespaces{innermost: true, callsConstructors: true}, library: library.None, dynamic: true}
 	rubyRules   = rules{moduleRules: namespaces{constantsNest: true, callsConstructors: true, arity: true, metaclasses: true}, library: library.None, dynamic: true, implicitThis: true, mergesDeclarations: true}
@@ -59,7 +61,7 @@ var (
 func typedRules(n namespaces, applies string) rules {
 	return rules{
 		moduleRules: n, library: library.Containers, implicitThis: true, overloads: true, mergesDeclarations: true,
-		openLibraries: true, properties: true, typesDispatch: n.labels, applies: applies,
+		openLibraries: true, properties: true, typesDispatch: n.labels, applies: applies, jvm: n.jvm,
 	}
 }
 
@@ -98,6 +100,9 @@ func (n namespaces) typeName(b *binder, v *value, written string) string {
 // container is the qualified name of what a definition is in.
 func (n namespaces) container(b *binder, sym facts.Sym) string {
 	d := b.def(sym)
+	if d.Parent == facts.NoDef && b.inJava(sym.File) {
+		return b.file(sym.File).Package
+	}
 	if n.flat || d.Parent == facts.NoDef && d.Owner == "" {
 		return ""
 	}
@@ -130,6 +135,7 @@ func (n namespaces) in(b *binder, space string, q query) found {
 		hidden := d.Kind == facts.Module && d.Is(facts.Hidden)
 		switch {
 		case d.Kind == facts.Import || d.Is(facts.Outward) || d.Kind == facts.Constructor || !admits(q.space, d) || hidden && isNamespace:
+		case !crosses(d) && b.abroad(sym, q.from):
 		case d.Owner != "" && !n.prototypes && d.Kind.Callable() && b.rules(q.from).dynamic:
 		case n.container(b, sym) != space && !n.spills(b, sym, space) || !n.reachable(b, sym, q.from):
 		case hidden:
@@ -138,6 +144,9 @@ func (n namespaces) in(b *binder, space string, q query) found {
 			syms = append(syms, sym)
 		}
 	})
+	if syms == nil && !isNamespace && n.jvm && (space == "" || !n.innermost) {
+		isNamespace = b.hasJavaPackage(dotted(space, q.name))
+	}
 	// No build has both a namespace and a type of one name, so the type is another's, as a build script's is.
 	elsewhere := !n.includes && !slices.ContainsFunc(syms, func(sym facts.Sym) bool { return sym.File == q.from || !b.def(sym).Kind.IsType() })
 	if isNamespace && (syms == nil || elsewhere && q.space != facts.Types) {
@@ -200,6 +209,9 @@ func (n namespaces) inModule(b *binder, m *value, q query) found {
 	}
 	if f := n.in(b, space, q); f.ok() || q.seen != nil || m.sym != noSym && b.def(m.sym).Visible() || n.prototypes && space != "std" {
 		return f
+	}
+	if n.jvm && b.hasJavaPackage(dotted(space, q.name)) {
+		return found{val: packageModule(dotted(space, q.name))}
 	}
 	if f := b.inStandard(b.rules(q.from), q.name); f.ok() {
 		return f

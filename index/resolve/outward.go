@@ -141,7 +141,7 @@ func (n namespaces) unbound(b *binder, q query) found {
 	r := b.rules(q.from)
 	f, known := found{open: true}, false
 	b.namesakes(b.defining(q.name), r, q.name, func(sym facts.Sym, d *facts.Def) {
-		if !d.Visible() || !admits(q.space, d) || d.Kind == facts.Constructor {
+		if !d.Visible() || !admits(q.space, d) || d.Kind == facts.Constructor || b.abroad(sym, q.from) && !b.reachesAbroad(sym, q.from) {
 			return
 		}
 		known = known || !d.Kind.Callable()

@@ -24,7 +24,7 @@ func (b *binder) choose(hits []hit, args arguments) (chosen []hit, sure bool) {
 		return hits, true
 	}
 	nodes, r := b.argumentNodes(args), b.rules(hits[0].sym.File)
-	if shared := r.shared(); shared != nil {
+	if shared := b.chooser(hits, args); shared != nil {
 		return shared.choose(b, hits, args)
 	}
 	fitting := slices.DeleteFunc(slices.Clone(hits), func(h hit) bool {
@@ -48,6 +48,9 @@ func (b *binder) leftToLibrary(r *rules, hits []hit, args arguments) bool {
 	}
 	values := b.evalList(args.file, args.list)
 	return !slices.ContainsFunc(hits, func(h hit) bool {
+		if b.abroad(h.sym, args.file) {
+			return b.takes(h, b.passed(args))
+		}
 		return inLibrary(h.sym) || accepts(b.callParams(h), len(values)) && b.candidate(r, h, values).worst != mismatch
 	})
 }
@@ -167,9 +170,10 @@ func (b *binder) primitive(r *rules, v *value) int {
 }
 
 func (b *binder) assignable(r *rules, arg, param *value) match {
+	arg, param = b.native(r, arg), b.native(r, param)
 	from, to := b.primitive(r, arg), b.primitive(r, param)
 	switch {
-	case param == nil || param.compound():
+	case param == nil || param.compound() || r.jvm && param == foreignValue && b.mixed():
 		return possible
 	case b.isParam(param) && (arg == nil || arg.sym != param.sym):
 		bound := b.boundOf(param.sym)
@@ -248,7 +252,7 @@ func (b *binder) assignableFunction(arg, param *value) match {
 		return widened
 	case !ok || param.is(static):
 		return mismatch
-	case arg.is(function) && arg.args != nil && len(arg.args) != len(s.params) && !inLibrary(s.hit.sym):
+	case arg.is(function) && arg.args != nil && len(arg.args) != len(s.params) && !inLibrary(s.hit.sym) && b.rules(s.file).shared() == nil:
 		return mismatch
 	}
 	return widened

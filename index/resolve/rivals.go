@@ -35,6 +35,9 @@ func (n namespaces) choose(b *binder, hits []hit, args arguments) (chosen []hit,
 		return chosen, len(chosen) == 1
 	}
 	values := b.evalList(args.file, args.list)
+	if b.inJava(args.file) {
+		values = typesOnly(values)
+	}
 	var rivals []candidate
 	for _, h := range chosen {
 		if c := n.rate(b, h, passed, values); c.worst != mismatch {
@@ -100,9 +103,17 @@ func (b *binder) declaration(v *value) *value {
 	return v
 }
 
+// comparable is the form in which a type is compared with another.
+func (n namespaces) comparable(b *binder, v *value) *value {
+	if n.jvm {
+		v = b.portable(v)
+	}
+	return b.declaration(v)
+}
+
 // sameType holds only of types that are known to be one, without regard to their arguments.
 func (n namespaces) sameType(b *binder, x, y *value) bool {
-	switch x, y = b.declaration(x), b.declaration(y); {
+	switch x, y = n.comparable(b, x), n.comparable(b, y); {
 	case x.is(function):
 		return y.is(function) && len(x.args) == len(y.args)
 	case x.is(static):
@@ -126,7 +137,7 @@ func (n namespaces) rate(b *binder, h hit, passed []facts.Node, values []*value)
 		if i < len(taken) {
 			param = b.subst(b.eval(s.file, taken[i].A), s.env)
 		}
-		m := n.suitability(b, b.rules(s.file), b.declaration(arg), b.declaration(param))
+		m := n.suitability(b, b.rules(s.file), n.comparable(b, arg), n.comparable(b, param))
 		if b.isParam(param) && b.parent(param.sym) == h.sym && b.def(param.sym).Type == 0 {
 			m = widened // the argument decides it
 		}

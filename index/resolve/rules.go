@@ -45,6 +45,8 @@ type rules struct {
 	typesDispatch bool
 	// pointers gives a pointer or an array the type of what it points at.
 	pointers bool
+	// jvm lets the languages that have it see each other's definitions (jvm.go).
+	jvm bool
 	// applies names the method that runs when a singleton object is called.
 	applies string
 	// protocol names the members that stand behind syntax, such as a loop's.
@@ -86,8 +88,6 @@ type sharedScopes interface {
 	overrides(b *binder, member, base facts.Sym) bool
 	// suits reports whether a reference has the arguments that a definition takes.
 	suits(b *binder, h hit, file facts.FileID, ref *facts.Ref) bool
-	// settle revises what a reference was bound to.
-	settle(b *binder, file facts.FileID, ref *facts.Ref, f found) found
 }
 
 func (r *rules) shared() sharedScopes {
@@ -102,6 +102,8 @@ type query struct {
 	space facts.Space
 	// generics counts the type arguments that are written after the name.
 	generics int
+	// follower is facts.Assigned or facts.Updated if the name is written to.
+	follower string
 	// seen holds the modules whose wildcards this search has already followed.
 	seen map[typeKey]bool
 }

@@ -177,7 +177,7 @@ func (b *binder) lookup(file facts.FileID, id facts.NodeID, space facts.Space) f
 }
 
 func (b *binder) queryOf(file facts.FileID, n facts.Node, space facts.Space) query {
-	return query{from: file, name: n.Name, space: space, generics: len(b.argumentNodes(arguments{file, n.B}))}
+	return query{from: file, name: n.Name, space: space, generics: len(b.argumentNodes(arguments{file, n.B})), follower: b.file(file).Node(n.B).Name}
 }
 
 func (b *binder) scopeOf(file facts.FileID, node facts.NodeID) facts.Sym {

@@ -60,20 +60,20 @@ func (r *Resolver) sites(b *binder, s spelling) *sites {
 		filed := &sites{byTarget: map[facts.Sym][]*site{}}
 		for _, list := range r.bindAll(b, s) {
 			for i := range list {
-				filed.add(b, s.rules, &list[i])
+				filed.add(b, &list[i])
 			}
 		}
 		return filed
 	})
 }
 
-func (s *sites) add(b *binder, r *rules, site *site) {
+func (s *sites) add(b *binder, site *site) {
 	if s.all = append(s.all, site); site.open {
 		s.open = append(s.open, site)
 	}
 	for _, hits := range [...][]hit{site.hits, site.maybe} {
 		for _, h := range hits {
-			if s.byTarget[h.sym] == nil && b.overridable(r, h.sym) {
+			if s.byTarget[h.sym] == nil && b.overridable(h.sym) {
 				s.bases = append(s.bases, h.sym)
 			}
 			s.byTarget[h.sym] = append(s.byTarget[h.sym], site)
@@ -112,7 +112,7 @@ func (r *Resolver) bindAll(b *binder, s spelling) [][]site {
 }
 
 func (b *binder) bindFile(file facts.FileID, s spelling) (bound []site) {
-	if b.rules(file) != s.rules {
+	if !b.rules(file).sees(s.rules) {
 		return nil
 	}
 	for ref := range b.file(file).RefsNamed(s.name) {

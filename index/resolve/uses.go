@@ -8,7 +8,8 @@
 // dispatch (dispatch.go) are shared by all languages; a language adds one file of
 // rules (see rules.go and lookups.go) and a model of its standard containers (package
 // library). The languages from C to Bash share one set of rules: namespaces.go,
-// outward.go, extensions.go, signatures.go, rivals.go and blocks.go.
+// outward.go, extensions.go, signatures.go, rivals.go and blocks.go. Java, Kotlin and
+// Scala meet in jvm.go and jvmnames.go.
 package resolve
 
 import (
@@ -120,11 +121,15 @@ func (r *Resolver) collect(b *binder, sym facts.Sym, judge func(*site) (Certaint
 			}
 		}
 	}
+	for _, name := range b.translations(sym) {
+		queue = append(queue, spelling{rules: queue[0].rules, name: name, file: -1})
+	}
+	spelled := len(queue) // the rest are aliases
 	findAliases(sym.File)
 	for i := 0; i < len(queue); i++ {
 		visit := func(s *site) {
 			certainty, ok := judge(s)
-			if !ok || i > 0 && certainty == Guess || s.file == sym.File && s.ref.Line == d.Line && s.ref.Col == d.Col {
+			if !ok || i >= spelled && certainty == Guess || s.file == sym.File && s.ref.Line == d.Line && s.ref.Col == d.Col {
 				return
 			}
 			if uses = append(uses, Use{s.file, s.ref, certainty}); certainty == Exact && s.ref.Relation != facts.AsCall {
@@ -246,9 +251,7 @@ func (b *binder) constructed(s *site) (hits []hit, sure bool) {
 		hits, sure = b.choose(hits, arguments{s.file, n.B})
 		f = found{hits: hits, ambiguous: !sure}
 	}
-	if shared := b.rules(s.file).shared(); shared != nil {
-		f = shared.settle(b, s.file, &s.ref, f)
-	}
+	f = b.rules(s.file).settle(b, s.file, &s.ref, f)
 	return f.hits, !f.ambiguous
 }
 

@@ -155,6 +155,7 @@ type hit struct {
 	viaType         bool // asked of the type, not of a value
 	// level counts the scopes that had a namesake before this one was found.
 	level uint8
+	guise guise
 }
 
 // found is the outcome of a lookup. With no hits and nothing open, the name belongs

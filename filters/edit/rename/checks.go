@@ -65,7 +65,7 @@ func (r *renamer) checkLibraries() error {
 	for _, s := range r.family {
 		what := ""
 		switch {
-		case r.dialect.grammar != nil:
+		case r.dialect.grammar != nil && !r.inJava(s.File):
 			what = r.outsider(s)
 		case r.def(s).Kind == facts.Method:
 			if r.language == "go" {

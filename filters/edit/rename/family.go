@@ -73,7 +73,7 @@ func (r *renamer) named(name string) (symbols []facts.Sym) {
 	files := slices.Concat(r.src.Defining(name), r.src.Mentioning(name))
 	slices.Sort(files)
 	for _, id := range slices.Compact(files) {
-		if f := r.src.Facts(id); f != nil && r.speaks(f.Language) {
+		if f := r.src.Facts(id); f != nil && (r.speaks(f.Language) || resolve.Sees(f.Language, r.language)) {
 			for def := range f.Named(name) {
 				symbols = append(symbols, facts.Sym{File: id, Def: def})
 			}
@@ -109,6 +109,9 @@ func (r *renamer) sameScope(a, b facts.Sym) bool {
 	case r.language == "go":
 		return samePackage && outermost(fa, da) && outermost(fb, db)
 	case r.language == "java":
+		if fb.Language != "java" {
+			return db.Kind.IsType() && r.namespace(a) == r.namespace(b)
+		}
 		return da.Parent == facts.NoDef && db.Parent == facts.NoDef && db.Kind != facts.Import && (samePackage || fa.Package != "" && fa.Package == fb.Package)
 	}
 	return r.language == "rust" && a.File == b.File && container(fa, da) != "" && outermost(fa, da) && outermost(fb, db)

@@ -44,6 +44,9 @@ func (r *renamer) isTwin(s, other facts.Sym) bool {
 	switch {
 	case !o.Visible() || o.Is(facts.Outward) || r.apart(d, o):
 		return false
+	case r.abroad(s.File) || r.abroad(other.File):
+		// The resolver ties overrides across languages. Of Java's overloads, only those that a call leaves in doubt follow.
+		return !r.inJava(s.File) && !r.inJava(other.File) && r.namespace(s) == r.namespace(other) && r.abroad(s.File) == r.abroad(other.File)
 	case r.namespace(s) != r.namespace(other):
 		return r.inherits(s, other) || r.inherits(other, s)
 	case s.File == other.File, d.Kind.IsType() && o.Kind.IsType() && (r.isOpaque(s) || r.isOpaque(other)):
@@ -127,7 +130,9 @@ func (r *renamer) namespace(s facts.Sym) string {
 	if d.Owner != "" && (isC(r.language) || r.language == "lua" || d.Kind.IsType() || d.Kind == facts.Module) {
 		name = "." + strings.ReplaceAll(d.Owner, "::", ".")
 	}
-	if d.Parent == facts.NoDef {
+	if d.Parent == facts.NoDef && f.Language == "java" && f.Package != "" {
+		return "." + f.Package
+	} else if d.Parent == facts.NoDef {
 		return name
 	}
 	outer := facts.Sym{File: s.File, Def: d.Parent}

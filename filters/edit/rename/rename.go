@@ -107,11 +107,15 @@ func Make(req Request) (*Plan, error) {
 		return &r.Plan, nil
 	}
 	r.gather(req.Symbol)
-	checks := []func() error{r.checkConstructs, r.checkDeclarations, r.checkVisibility, r.spell, r.prove}
+	if other, ok := r.leader(); ok {
+		req.Symbol = other
+		return Make(req)
+	}
+	checks := []func() error{r.checkAbroad, r.checkConstructs, r.checkDeclarations, r.checkVisibility, r.spell, r.prove}
 	if !req.Force {
 		checks = append(checks, r.checkLibraries)
 	}
-	for _, check := range append(checks, r.sweep) {
+	for _, check := range append(checks, r.sweep, r.sweepAbroad) {
 		if err := check(); err != nil {
 			return nil, err
 		}

@@ -60,7 +60,7 @@ func (r *renamer) spell() error {
 		if use.Ref.Name != r.old || use.Certainty != resolve.Exact || r.isAliased(use) || defaultImporters[use.File] && use.File != r.family[0].File {
 			continue
 		}
-		if r.isTwoFaced(use.File, use.Ref) {
+		if r.isTwoFaced(use.File, use.Ref) || r.isTranslated(use) {
 			continue
 		}
 		if err := r.spellUse(use); err != nil {
@@ -209,7 +209,7 @@ func (r *renamer) spellUse(use resolve.Use) error {
 	at, replacement := t.offset(use.Ref), r.name
 	shared := r.language == "java" && slices.ContainsFunc(r.resolver.Bind(use.File, use.Ref).Targets, func(s facts.Sym) bool { return !slices.Contains(r.family, s) })
 	switch isKey := r.src.Facts(use.File).Node(use.Ref.Node).Op == facts.OpMember; {
-	case shared && use.Ref.Relation == facts.AsImport:
+	case shared && use.Ref.Relation == facts.AsImport && importsPlainly(t, at):
 		// A static import brings every overload, and the others still need it.
 		start := splice.LineStart(t.content, at)
 		replacement = r.old + ";" + splice.EndingAt(t.content, at) + t.content[start:at] + r.name

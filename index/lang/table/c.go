@@ -12,8 +12,14 @@ import (
 var (
 	C      = &Dialect{comment: "//", table: cForms, parse: cParser(func([]byte) *syntax.Grammar { return syntax.CLang })}
 	CPP    = &Dialect{comment: "//", overloads: true, table: cForms, parse: cParser(func([]byte) *syntax.Grammar { return syntax.CPP })}
-	Header = &Dialect{comment: "//", overloads: true, table: cForms, parse: cParser(headerGrammar)}
+	Header = &Dialect{comment: "//", overloads: true, table: cForms, parse: cParser(headerGrammar), finish: headerLanguage}
 )
+
+func headerLanguage(w *walker) {
+	if w.grammar == syntax.CPP {
+		w.SetLanguage("cpp")
+	}
+}
 
 func cForms() forms {
 	return forms{

@@ -10,7 +10,7 @@ import (
 )
 
 // Kotlin is Kotlin.
-var Kotlin = &Dialect{grammar: syntax.Kotlin, comment: "//", overloads: true, table: kotlinForms, masks: []func([]byte){joinConstructors}}
+var Kotlin = &Dialect{grammar: syntax.Kotlin, comment: "//", overloads: true, table: kotlinForms, masks: []func([]byte){joinConstructors}, finish: jvmView}
 
 // A primary constructor on a line of its own is taken by the grammar for a new statement.
 var splitHeader = lazily(`\bclass \w+(?:<[^\n{]*>)?((?:\s*//.*)*\s+(?:(?:@\w+(?:\(.*\))?|internal|private|protected|public|actual)\s+)*)constructor\(`)

@@ -15,7 +15,7 @@ func kotlinData(f form) form {
 			w.space = outer
 		}
 		defer func() { w.space = outer }()
-		return f(w, n)
+		return w.written(n, f(w, n))
 	}
 }
 

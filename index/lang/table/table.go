@@ -29,6 +29,8 @@ type Dialect struct {
 	masks []func([]byte)
 	// parse, if set, replaces the plain parse, and also returns the masked text.
 	parse func(text []byte) (*syntax.Tree, []byte)
+	// finish, if set, adds to the facts after the walk.
+	finish func(w *walker)
 
 	once  sync.Once
 	forms forms
@@ -114,7 +116,9 @@ func (d *Dialect) Extract(shared *extract.Walker) {
 	} else {
 		w.children(w.Root(tree))
 	}
-	w.Current = facts.NoDef
+	if w.Current = facts.NoDef; d.finish != nil {
+		d.finish(w)
+	}
 }
 
 // masked records the names that a mask hid from the parser.
