@@ -1,20 +1,16 @@
 package lang
 
 import (
-	"bytes"
 	"encoding/binary"
 	"unicode/utf16"
-)
 
-// IsUTF16 reports whether raw starts with a UTF-16 byte order mark.
-func IsUTF16(raw []byte) bool {
-	return bytes.HasPrefix(raw, []byte{0xFF, 0xFE}) || bytes.HasPrefix(raw, []byte{0xFE, 0xFF})
-}
+	"greppy/index/text/lines"
+)
 
 // Decode returns the text that a file's facts describe. That is the file's own
 // bytes, BOM and all, except that UTF-16 becomes UTF-8 without a BOM.
 func Decode(raw []byte) []byte {
-	if !IsUTF16(raw) {
+	if !lines.IsUTF16(raw) {
 		return raw
 	}
 	var order binary.ByteOrder = binary.LittleEndian
