@@ -61,6 +61,7 @@ func TestFaultsOfRipgrep13(t *testing.T) {
 		`-U -v -c 42.*\n a`: "2\n",
 		`-U -r _ x\n4 a`:    "_2 ab\n",
 		`-r _ -r + -e 42 a`: "+ ab\n",
+		`--files -e 42 a`:   "a\n",
 		`-o 4|^2.ab|b a`:    "4\nb\n",
 	} {
 		if got, _ := w.through("builtin", line("rg", args)); got != (result{stdout: want}) {
