@@ -148,7 +148,7 @@ func (a Area) places() []place {
 		if abs, err := filepath.Abs(store); err == nil {
 			store = abs
 		}
-		return []place{{dir: filepath.Join(store, string(a))}}
+		return []place{{dir: a.In(store)}}
 	}
 	var places []place
 	if dir, err := a.userDir(); err == nil {

@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"slices"
-	"strings"
 
 	"greppy/index/facts"
 )
@@ -126,7 +125,7 @@ func (n namespaces) settle(b *binder, file facts.FileID, ref *facts.Ref, f found
 	if len(f.hits) == 0 || f.hits[0].guise&asProperty != 0 {
 		return f
 	}
-	if n.arity || b.rules(file).overloads && !strings.HasSuffix(b.src.Path(file), ".c") {
+	if n.arity || b.rules(file).overloads && !b.inC(file) {
 		if fitting := kept(f.hits, suits); fitting != nil {
 			f.hits = fitting
 		} else if n.labels {

@@ -62,7 +62,7 @@ func isPrototype(d *facts.Def) bool { return d.Is(facts.Abstract) && !d.Kind.IsT
 // sameSignature holds for any two namesakes in C, which has no overloads.
 func (n namespaces) sameSignature(b *binder, x, y facts.Sym) bool {
 	return b.def(x).Twin == b.def(y).Twin && (n.prototypes || b.def(x).Owner == b.def(y).Owner) ||
-		strings.HasSuffix(b.src.Path(x.File), ".c") || strings.HasSuffix(b.src.Path(y.File), ".c")
+		b.inC(x.File) || b.inC(y.File)
 }
 
 // distinct leaves one of a prototype and its definition, so that they do not count
@@ -167,3 +167,6 @@ func (r *Resolver) Defined(syms []facts.Sym) []facts.Sym {
 	defer r.release(b)
 	return b.defined(syms)
 }
+
+// inC reports whether a file is surely C, and so has no overloads or methods. A header may be either.
+func (b *binder) inC(file facts.FileID) bool { return strings.HasSuffix(b.src.Path(file), ".c") }

@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"slices"
-	"strings"
 
 	"greppy/index/facts"
 )
@@ -145,7 +144,7 @@ func (n namespaces) unbound(b *binder, q query) found {
 			return
 		}
 		known = known || !d.Kind.Callable()
-		if r.implicitThis && b.isMember(sym) && !strings.HasSuffix(b.src.Path(q.from), ".c") {
+		if r.implicitThis && b.isMember(sym) && !b.inC(q.from) {
 			f.maybe = append(f.maybe, hit{sym: sym})
 		}
 	})

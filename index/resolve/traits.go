@@ -64,11 +64,9 @@ func (rustCrates) narrow(b *binder, _ query, f found) found {
 	if len(f.hits) < 2 {
 		return f
 	}
-	if fitting := slices.DeleteFunc(slices.Clone(f.hits), func(h hit) bool {
-		return b.parentKind(h.sym) == facts.Impl && !b.same(b.selfOf(b.parent(h.sym)), h.owner, 0)
-	}); len(fitting) > 0 {
-		f.hits = fitting
-	}
+	f.hits = narrowed(f.hits, func(h hit) bool {
+		return b.parentKind(h.sym) != facts.Impl || b.same(b.selfOf(b.parent(h.sym)), h.owner, 0)
+	})
 	f = b.preferring(f, func(d *facts.Def) bool { return d.Twin == "" }) // inherent before a trait's
 	f.ambiguous = slices.ContainsFunc(f.hits, func(h hit) bool {
 		first, other := b.parent(f.hits[0].sym), b.parent(h.sym)

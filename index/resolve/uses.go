@@ -197,13 +197,11 @@ func (r *Resolver) constructions(b *binder, constructor facts.Sym) (uses []Use) 
 			return Guess, b.mayConstruct(s, class, constructor)
 		}
 		hits, sure := b.constructed(s)
-		if s.ambiguous && b.rules(s.file).shared() != nil {
-			return Guess, slices.ContainsFunc(hits, func(h hit) bool { return h.sym == constructor })
+		runs, language := slices.ContainsFunc(hits, func(h hit) bool { return h.sym == constructor }), b.rules(s.file)
+		if s.ambiguous && language.shared() != nil || !sure && language.overloads {
+			return Guess, runs
 		}
-		if sure || !b.rules(s.file).overloads {
-			return Exact, slices.ContainsFunc(hits, func(h hit) bool { return h.sym == constructor })
-		}
-		return Guess, slices.ContainsFunc(hits, func(h hit) bool { return h.sym == constructor })
+		return Exact, runs
 	}
 	classes := []facts.Sym{class}
 	if !b.rules(class.File).overloads || b.def(constructor).Kind == facts.Method {

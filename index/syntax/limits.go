@@ -1,6 +1,9 @@
 package syntax
 
-import "greppy/schema/limits"
+import (
+	"greppy/index/diff"
+	"greppy/schema/limits"
+)
 
 // tooDeep guards the extractors, which recurse: a stack overflow cannot be recovered from.
 // A node's parent comes before it.
@@ -24,7 +27,7 @@ func tooLarge(input []byte) bool {
 	}
 	tokens, inWord := 0, false
 	for _, c := range input {
-		word := c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80
+		word := diff.IsWordByte(c)
 		// A line end is a statement's end in many grammars, and costs as much as a word.
 		if c > ' ' && (!word || !inWord) || c == '\n' {
 			tokens++

@@ -16,7 +16,7 @@ func render(name, text, appendix string) []byte {
 	_, body, _ := strings.Cut(text, "\n\n")
 	body = regexp.MustCompile(`\[[^\]]*\]\((greppy[a-z-]*)\.md[^)]*\)`).ReplaceAllString(body, "**$1**(1)")
 	opening, _, _ := strings.Cut(body, "\n\n")
-	summary, _, _ := strings.Cut(strings.Join(strings.Fields(opening), " ")+" ", ". ")
+	summary, _, _ := strings.Cut(schema.Squeeze(opening)+" ", ". ")
 
 	var page strings.Builder
 	fmt.Fprintf(&page, "%% %s 1 \"\" \"greppy %s\"\n\n# NAME\n\n%s - %s\n\n# DESCRIPTION\n\n",

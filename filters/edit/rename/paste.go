@@ -16,9 +16,8 @@ func (r *renamer) paster() string {
 	chain := regexp.MustCompile(`\w+(?:[ \t]*##[ \t]*\w+)+`)
 	for id, content := range r.filesWith("##") {
 		for _, span := range chain.FindAllStringIndex(content, -1) {
-			line := splice.LineOf(content, span[0])
 			if parts := r.pasted(parametersBefore(content[:span[0]]), content[span[0]:span[1]]); len(parts) > 0 && r.areArguments(id, parts) {
-				return fmt.Sprintf("the macro at %s:%d, which pastes it together", r.src.Path(id), line)
+				return fmt.Sprintf("the macro at %s:%d, which pastes it together", r.src.Path(id), splice.LineOf(content, span[0]))
 			}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"greppy/index/facts"
 	"greppy/index/lang"
 	"greppy/index/syntax"
+	"greppy/index/text/literal"
 )
 
 // sweep accounts for every place where code spells the old name. Facts leave some out: a named argument, a symbol, a
@@ -67,21 +68,21 @@ func (r *renamer) fold(text string) string {
 	}
 	folded := []byte(text)
 	for i, c := range folded {
-		if 'A' <= c && c <= 'Z' {
-			folded[i] += 'a' - 'A'
-		}
+		folded[i] = literal.Lower(c)
 	}
 	return string(folded)
 }
 
 // filesWith yields the files of the language that hold a text. Whoever lists the unseen places names unreadable ones.
 func (r *renamer) filesWith(part string) iter.Seq2[facts.FileID, string] {
+	part = r.fold(part)
 	return func(yield func(facts.FileID, string) bool) {
 		for id := range facts.FileID(r.src.Len()) {
 			if !r.speaks(r.src.Language(id)) {
 				continue
 			}
-			if raw, err := r.src.Read(id); err == nil && strings.Contains(r.fold(string(raw)), r.fold(part)) && !yield(id, string(raw)) {
+			raw, err := r.src.Read(id)
+			if content := string(raw); err == nil && strings.Contains(r.fold(content), part) && !yield(id, content) {
 				return
 			}
 		}

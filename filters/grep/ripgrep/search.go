@@ -100,13 +100,16 @@ func (s *searcher) succeed() {
 	}
 }
 
+// mapped reports whether ripgrep would search this file's mapping, and not decode it first.
+func (s *searcher) mapped() bool { return s.layout.mapped && !s.input.decoder.Marked }
+
 func (s *searcher) readLines(mayWait bool) error {
 	w := &s.selector.Window
-	if s.watching = s.layout.mapped && !s.input.decoder.Marked && !s.text; s.watching {
+	if s.watching = s.mapped() && !s.text; s.watching {
 		s.notice(s.input.held, 0)
 	}
 	// What ripgrep says it searched of a mapped file may run to the next match, however far.
-	if s.layout.mapped && !s.input.decoder.Marked && s.json && s.invert && s.limit >= 0 {
+	if s.mapped() && s.json && s.invert && s.limit >= 0 {
 		if err := s.readAll(); err != nil {
 			return err
 		}
@@ -188,7 +191,7 @@ func (s *searcher) Line(text []byte, offset int64, role scan.Role) scan.Reply {
 // only what it has dropped from its buffer.
 func (s *searcher) stop() {
 	w := &s.selector.Window
-	if s.reached = s.selector.Ahead; !s.layout.spans && (!s.layout.mapped || s.input.decoder.Marked) {
+	if s.reached = s.selector.Ahead; !s.layout.spans && !s.mapped() {
 		s.reached = w.Consumed() - int64(len(w.Held()))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"greppy/index/diff"
 	"greppy/index/facts"
 )
 
@@ -31,10 +32,6 @@ func (t token) is(words ...string) bool {
 
 func (t token) unquoted() string { return strings.Trim(string(t.text), "\"'`") }
 
-func inWord(c byte) bool {
-	return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80
-}
-
 // tokens yields words, single marks, and the strings whose end literal finds. It skips comments.
 func tokens(text []byte, literal func(text []byte, at int) int, comments ...string) iter.Seq[token] {
 	return func(yield func(token) bool) {
@@ -44,8 +41,8 @@ func tokens(text []byte, literal func(text []byte, at int) int, comments ...stri
 			case text[at] <= ' ':
 				at++
 				continue
-			case inWord(text[at]):
-				for end < len(text) && inWord(text[end]) {
+			case diff.IsWordByte(text[at]):
+				for end < len(text) && diff.IsWordByte(text[end]) {
 					end++
 				}
 			case has(text, at, "/*"):
@@ -78,7 +75,7 @@ func sqlLiteral(text []byte, at int) int {
 		return past(text, at+1, string(text[at]))
 	case '$':
 		end := at + 1
-		for end < len(text) && inWord(text[end]) {
+		for end < len(text) && diff.IsWordByte(text[end]) {
 			end++
 		}
 		if has(text, end, "$") {
@@ -164,7 +161,7 @@ func protoDeclarations(text []byte) (parts []part) {
 	for t := range tokens(text, quoted, "//") {
 		kind, named := kinds[string(keyword.text)]
 		switch {
-		case named && inWord(t.text[0]):
+		case named && diff.IsWordByte(t.text[0]):
 			parts = append(parts, part{kind, string(t.text), keyword.at, t.at, len(text), len(text), current})
 			pending = facts.DefID(len(parts) - 1)
 		case t.is("{"):
@@ -223,7 +220,7 @@ func hclBlocks(text []byte) (parts []part) {
 	for t := range tokens(text, hclLiteral, "#", "//") {
 		last := len(parts) - 1
 		switch {
-		case depth == 0 && inWord(t.text[0]) && (last < 0 || bytes.IndexByte(text[end:t.at], '\n') >= 0):
+		case depth == 0 && diff.IsWordByte(t.text[0]) && (last < 0 || bytes.IndexByte(text[end:t.at], '\n') >= 0):
 			parts, naming = append(parts, key(t.text, t.at, t.at, t.end())), true
 		case naming && t.is("{", "="):
 			parts[last].body, naming = t.at, false

@@ -3,6 +3,7 @@ package table
 import (
 	"strings"
 
+	"greppy/index/diff"
 	"greppy/index/facts"
 	"greppy/index/lang/extract"
 	"greppy/index/syntax"
@@ -42,7 +43,7 @@ func bashCommand(w *walker, n node) {
 			w.include(strings.TrimSuffix(c.Text()[strings.LastIndexByte(c.Text(), '/')+1:], ".bash")+".bash", c)
 		case command.Text() == "trap" && c.Is("word") && c == n.Field("argument"):
 			w.Use(c, w.Lookup(c.Text(), facts.Any), extract.AsValue)
-		case c.Is("word") && inWord(c.Text()[0]):
+		case c.Is("word") && diff.IsWordByte(c.Text()[0]):
 			// An argument may name a function for another to run, as with trap.
 			w.Use(c, 0, extract.AsValue)
 		case command.Text() == "trap" && c.End()-c.Start() > 2:

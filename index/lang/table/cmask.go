@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"sync"
 
+	"greppy/index/diff"
 	"greppy/index/lang/extract"
 	"greppy/index/syntax"
 )
@@ -94,6 +95,6 @@ func blankConditionals(text []byte) {
 }
 
 func standsAlone(code []byte) bool {
-	return inWord(code[0]) && bytes.ContainsAny(code[len(code)-1:], ";}/") && bytes.Count(code, []byte("{")) == bytes.Count(code, []byte("}")) ||
+	return diff.IsWordByte(code[0]) && bytes.ContainsAny(code[len(code)-1:], ";}/") && bytes.Count(code, []byte("{")) == bytes.Count(code, []byte("}")) ||
 		code[0] == '/'
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"greppy/index/diff"
 	"greppy/index/facts"
 	"greppy/index/lang/extract"
 )
@@ -198,10 +199,6 @@ func (w *walker) loop(n, variable, typ, collection node, done ...node) {
 	w.except(n, append(done, variable, typ, collection)...)
 }
 
-func inWord(c byte) bool {
-	return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80
-}
-
 // words records the names in text that no grammar reads, such as a macro's body.
 func (w *walker) words(from, to int32) {
 	text := w.Text[:to]
@@ -216,7 +213,7 @@ func (w *walker) words(from, to int32) {
 			continue
 		}
 		start := i
-		for i < len(text) && inWord(text[i]) {
+		for i < len(text) && diff.IsWordByte(text[i]) {
 			i++
 		}
 		if i == start {
@@ -238,7 +235,7 @@ func (w *walker) word(start, end int, previous facts.NodeID) facts.NodeID {
 		use = extract.AsCall(facts.AnyArgs)
 	}
 	value := w.Lookup(word, facts.Any)
-	if tail := string(before[max(len(before)-2, 0):]); tail == "::" && len(before) > 2 && inWord(before[len(before)-3]) {
+	if tail := string(before[max(len(before)-2, 0):]); tail == "::" && len(before) > 2 && diff.IsWordByte(before[len(before)-3]) {
 		value = w.Member(previous, word, facts.Any)
 	} else if strings.HasSuffix(tail, ".") || tail == "->" || tail == "::" {
 		value = w.Member(0, word, facts.Any)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"greppy/index/diff"
 	"greppy/index/facts"
 	"greppy/index/lang/extract"
 	"greppy/index/syntax"
@@ -205,7 +206,7 @@ func (w *walker) rubyAttribute(symbol, whole node, how string) {
 		d.Flags |= facts.Grouped
 	}
 	name, setter := strings.CutSuffix(d.Name, "=")
-	switch setter = setter && name != "" && inWord(name[len(name)-1]); {
+	switch setter = setter && name != "" && diff.IsWordByte(name[len(name)-1]); {
 	case setter:
 		d.Name = name
 		w.rubySetter(id)
@@ -222,7 +223,7 @@ func (w *walker) rubyAttribute(symbol, whole node, how string) {
 func (w *walker) rubySymbol(symbol node, owner facts.NodeID) {
 	text := strings.TrimPrefix(symbol.Text(), ":")
 	at := symbol.End() - int32(len(text))
-	if name, setter := strings.CutSuffix(text, "="); setter && name != "" && inWord(name[0]) {
+	if name, setter := strings.CutSuffix(text, "="); setter && name != "" && diff.IsWordByte(name[0]) {
 		w.Refer(name, at, w.Call(w.Member(owner, name, facts.Any), w.Param(setterLabel, 0, facts.Any)), extract.AsValue)
 		return
 	}

@@ -8,6 +8,7 @@
 package table
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -203,14 +204,10 @@ func (w *walker) children(n node) { w.except(n) }
 
 // except walks the children that the caller has not dealt with.
 func (w *walker) except(n node, done ...node) {
-next:
 	for c := range n.Children() {
-		for _, d := range done {
-			if c == d {
-				continue next
-			}
+		if !slices.Contains(done, c) {
+			w.value(c)
 		}
-		w.value(c)
 	}
 }
 
