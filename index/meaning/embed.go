@@ -27,8 +27,8 @@ func (x *Index) backlog() backlog {
 	for _, file := range x.Corpus.Files {
 		before := len(b.keys)
 		for _, entry := range file.Entries {
-			if !entry.Is(corpus.SharesPassage) && (x.log == nil || !x.log.Has(entry.Passage)) {
-				b.keys[entry.Passage] = struct{}{}
+			if !entry.Is(corpus.SharesPassage) && (x.log == nil || !x.log.Has(x.Corpus.Key(&entry))) {
+				b.keys[x.Corpus.Key(&entry)] = struct{}{}
 			}
 		}
 		if len(b.keys) > before && file.Entries[0].Is(corpus.Test) {
@@ -46,7 +46,7 @@ func (x *Index) passages() map[vectors.Key]bool {
 	used := make(map[vectors.Key]bool, x.Corpus.Len)
 	for _, file := range x.Corpus.Files {
 		for _, entry := range file.Entries {
-			used[entry.Passage] = true
+			used[x.Corpus.Key(&entry)] = true
 		}
 	}
 	return used

@@ -130,7 +130,7 @@ func (x *Index) Usable() bool {
 	balance := 0
 	for _, file := range x.Corpus.Files {
 		for _, entry := range file.Entries {
-			if x.log.Has(entry.Passage) {
+			if x.log.Has(x.Corpus.Key(&entry)) {
 				balance++
 			} else if !entry.Is(corpus.Test) {
 				balance--

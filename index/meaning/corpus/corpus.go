@@ -4,10 +4,12 @@ package corpus
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"greppy/index/facts"
 	"greppy/index/lang"
+	"greppy/index/meaning/vectors"
 	"greppy/index/store"
 )
 
@@ -15,8 +17,10 @@ import (
 // safe for concurrent use, and stays mapped until the process ends.
 type Corpus struct {
 	Files []File
-	// Len is the number of entries.
-	Len int
+	// Len is the number of entries, and Code that of the passages outside tests.
+	Len, Code int
+	// Form is that of the passages. It may be set before their first use.
+	Form Form
 
 	snapshot *store.Snapshot
 	segments []*segment
@@ -35,6 +39,15 @@ type File struct {
 // Uses lists the NameHash of each name that Entries[i] refers to.
 func (f *File) Uses(i int) []uint32 {
 	return f.segment.uses[f.segment.useEnds[f.at+i]:f.segment.useEnds[f.at+i+1]]
+}
+
+// Key names the passage that stands for an entry.
+func (c *Corpus) Key(entry *Entry) vectors.Key { return entry.keys[c.Form] }
+
+// Locate returns the file that has the entry of that number, and its position in the file's Entries.
+func (c *Corpus) Locate(entry int32) (*File, int) {
+	file := &c.Files[sort.Search(len(c.Files), func(f int) bool { return c.Files[f].First > entry })-1]
+	return file, int(entry - file.First)
 }
 
 func assemble(snapshot *store.Snapshot, segments []*segment) (c *Corpus, missing []facts.FileID) {
@@ -65,6 +78,9 @@ func assemble(snapshot *store.Snapshot, segments []*segment) (c *Corpus, missing
 		for i := range p.file.count {
 			p.segment.number[p.file.first+i] = int32(c.Len)
 			c.Len++
+			if !p.segment.entries[p.file.first+i].Is(Test | SharesPassage) {
+				c.Code++
+			}
 		}
 	}
 	return c, missing

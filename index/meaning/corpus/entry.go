@@ -11,8 +11,8 @@ import (
 
 // An Entry is what ranking must know about a definition without opening its file.
 type Entry struct {
-	// Passage is the key of the text that stands for it.
-	Passage vectors.Key
+	// keys are those of the text that stands for it, in each form.
+	keys [forms]vectors.Key
 	// Def is facts.NoDef in the entry of a file.
 	Def facts.DefID
 	// Name is the NameHash of its name.
@@ -55,8 +55,8 @@ func readSource(snapshot *store.Snapshot, id facts.FileID) (source, bool) {
 	return s, err == nil && s.facts != nil && xxh3.Hash(raw) == snapshot.Hash(id)
 }
 
-// each visits the file, then its definitions. The passage is empty where it is shared.
-func (s source) each(visit func(entry Entry, description *Description, passage string)) {
+// each visits the file, then its definitions. The passages are empty where they are shared.
+func (s source) each(visit func(entry Entry, description *Description, passages [forms]string)) {
 	var shared Traits
 	if s.facts.Test {
 		shared |= Test
@@ -64,14 +64,22 @@ func (s source) each(visit func(entry Entry, description *Description, passage s
 	if s.facts.Generated {
 		shared |= Generated
 	}
-	keys := make([]vectors.Key, len(s.facts.Defs)+1) // by DefID+1
-	description := Describe(s.path, s.text, s.facts, facts.NoDef)
-	text := description.Passage(s.path)
-	keys[0] = vectors.KeyOf(text)
-	visit(Entry{Passage: keys[0], Def: facts.NoDef, Traits: shared}, &description, text)
-
+	keys := make([][forms]vectors.Key, len(s.facts.Defs)+1) // by DefID+1
+	describe := func(entry Entry) {
+		description := Describe(s.path, s.text, s.facts, entry.Def)
+		var passages [forms]string
+		if entry.Def != facts.NoDef && s.sharesPassage(&s.facts.Defs[entry.Def], &description) {
+			entry.Traits |= SharesPassage
+			entry.keys = keys[s.facts.Enclosing(entry.Def)+1]
+		} else {
+			passages = [forms]string{AsWords: description.wordPassage(s.path), AsCode: s.codePassage(entry.Def, &description)}
+			entry.keys = [forms]vectors.Key{vectors.KeyOf(passages[0]), vectors.KeyOf(passages[1])}
+		}
+		keys[entry.Def+1] = entry.keys
+		visit(entry, &description, passages)
+	}
+	describe(Entry{Def: facts.NoDef, Traits: shared})
 	for id, d := range s.facts.Definitions() {
-		description = Describe(s.path, s.text, s.facts, id)
 		entry, parent := Entry{Def: id, Name: NameHash(d.Name), Kind: d.Kind, Traits: shared}, s.facts.Enclosing(id)
 		if d.Is(facts.Test) {
 			entry.Traits |= Test
@@ -82,15 +90,7 @@ func (s source) each(visit func(entry Entry, description *Description, passage s
 		if parent != facts.NoDef && s.facts.Defs[parent].Kind.Callable() {
 			entry.Traits |= Local
 		}
-		if s.sharesPassage(d, &description) {
-			entry.Traits |= SharesPassage
-			text, entry.Passage = "", keys[parent+1]
-		} else {
-			text = description.Passage(s.path)
-			entry.Passage = vectors.KeyOf(text)
-		}
-		keys[id+1] = entry.Passage
-		visit(entry, &description, text)
+		describe(entry)
 	}
 }
 
@@ -120,9 +120,9 @@ func (s source) sharesPassage(d *facts.Def, description *Description) bool {
 // if the file has changed since the snapshot.
 func (c *Corpus) Passages(id facts.FileID, visit func(key vectors.Key, passage string)) {
 	if s, ok := readSource(c.snapshot, id); ok {
-		s.each(func(entry Entry, _ *Description, passage string) {
+		s.each(func(entry Entry, _ *Description, passages [forms]string) {
 			if !entry.Is(SharesPassage) {
-				visit(entry.Passage, passage)
+				visit(c.Key(&entry), passages[c.Form])
 			}
 		})
 	}

@@ -17,7 +17,7 @@ func FuzzSegment(f *testing.F) {
 		for line := range strings.Lines(text) {
 			d := Description{Name: line}
 			d[Code], d[Prose] = separate(line, lang.ReadingOf(language).Prose)
-			d.Passage(line)
+			d.wordPassage(line)
 			counts := map[string]Counts{}
 			for field, words := range d {
 				for _, word := range terms.Words(words) {

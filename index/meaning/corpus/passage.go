@@ -5,14 +5,35 @@ import (
 	"slices"
 	"strings"
 
+	"greppy/index/facts"
 	"greppy/index/meaning/terms"
 )
 
-// Passage is the text that the model reads for a description: its name, owner,
-// doc comment and prose as plain words, then the words that only its code has,
-// and the end of its path.
-// The model reads English far better than it reads syntax, and this takes half the tokens.
-func (d *Description) Passage(file string) string {
+// A Form is a way to write the passages, which are the texts that a model reads.
+type Form uint8
+
+// The forms.
+const (
+	AsWords Form = iota // for a model that was trained on English
+	AsCode              // for one that was trained on code too
+	forms
+)
+
+// codePassage is the end of a definition's path, its name, and the start of its source.
+func (s source) codePassage(id facts.DefID, d *Description) string {
+	parts := strings.Split(s.path, "/")
+	passage := strings.Join(parts[max(0, len(parts)-3):], "/") + " " + s.facts.Qualified(id) + "\n" + d[Summary] + "\n"
+	source := d[Doc] + d[Code]
+	if id != facts.NoDef {
+		source = cut(s.text, s.facts.Defs[id].Decl, s.facts.Defs[id].End)
+	}
+	passage += strings.Join(strings.Fields(source), " ")
+	return passage[:min(len(passage), 512)]
+}
+
+// wordPassage is a description's name, owner, doc comment and prose as plain words, then the words that
+// only its code has, and the end of its path. It takes half the tokens of the source.
+func (d *Description) wordPassage(file string) string {
 	var passage []byte
 	var seen []string
 	add := func(text string, most int, code bool) {

@@ -49,7 +49,7 @@ type segment struct {
 const absent = -1
 
 // version changes with the layout, and with anything that changes entries or passages.
-const version = 1
+const version = 2
 
 func tag() string { return fmt.Sprintf("words %d, facts %d", version, facts.Version) }
 

@@ -37,6 +37,10 @@ type Options struct {
 type Hit struct {
 	facts.Sym
 	Score float64
+	// Weak says that it is unlikely to be what was asked for.
+	Weak bool
+	// FarAhead says of the first hit that it is likelier than all the others together.
+	FarAhead bool
 }
 
 type candidate struct {
@@ -159,6 +163,7 @@ func Search(x *meaning.Index, text string, options Options) []Hit {
 		}
 	}
 	s.diversify(pool)
+	isFarAhead := len(pool) == 1 || pool[0].score-pool[1].score > 2
 	if options.Limit > 0 {
 		pool = pool[:min(len(pool), options.Limit)]
 	} else {
@@ -166,7 +171,10 @@ func Search(x *meaning.Index, text string, options Options) []Hit {
 	}
 	hits := make([]Hit, len(pool))
 	for i, c := range pool {
-		hits[i] = Hit{facts.Sym{File: s.corpus.Files[s.fileOf[c.entry]].ID, Def: s.entries[c.entry].Def}, 1 / (1 + math.Exp(float64(evenScore-c.score)/4))}
+		hits[i] = Hit{
+			Sym:   facts.Sym{File: s.corpus.Files[s.fileOf[c.entry]].ID, Def: s.entries[c.entry].Def},
+			Score: 1 / (1 + math.Exp(float64(evenScore-c.score)/4)), Weak: c.score < evenScore-4, FarAhead: i == 0 && isFarAhead,
+		}
 	}
 	return hits
 }

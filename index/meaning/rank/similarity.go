@@ -19,11 +19,11 @@ func (s *search) compare(x *meaning.Index, text string) {
 	var sum, squares float64
 	found := 0
 	for i, entry := range s.entries {
-		if i > 0 && entry.Is(corpus.SharesPassage) && entry.Passage == s.entries[i-1].Passage {
+		if i > 0 && entry.Is(corpus.SharesPassage) && s.corpus.Key(entry) == s.corpus.Key(s.entries[i-1]) {
 			cosines[i] = cosines[i-1]
 			continue
 		}
-		v, ok := x.Vector(entry.Passage)
+		v, ok := x.Vector(s.corpus.Key(entry))
 		cosines[i] = unknown
 		if ok {
 			cosines[i] = query.Cosine(v)
