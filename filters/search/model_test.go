@@ -139,7 +139,7 @@ func TestTheModelsLife(t *testing.T) {
 	})
 	step("first use", func(t *testing.T) {
 		h.weights.Store(nil)
-		expect(t, r.Run("index"), 0, "meaning  ready", "downloading the model "+model.Default+" (62 MB, once) from 127.0.0.1")
+		expect(t, r.Run("index"), 0, "meaning  ready", "downloading the model "+model.Default+" (99 MB, once) from 127.0.0.1")
 		r.Env = append(r.Env, "HF_HUB_OFFLINE=1")
 		expectParaphrases(t, r)
 		expect(t, r.Run("plus", "restrict a value to a range", "--limit", "1"), 0, "clamp", "")

@@ -1,15 +1,15 @@
-// Package bpe is the byte-level pair encoding of GPT-2 and RoBERTa: text is cut
-// into words, and the bytes of each are merged pair by pair in a learned order.
+// Package bpe is the byte-level pair encoding of GPT-2, RoBERTa and ModernBERT: text is
+// cut into words, and the bytes of each are merged pair by pair in a learned order.
 package bpe
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"greppy/index/flat"
 )
@@ -31,39 +31,10 @@ func compare(a, b merge) int {
 type head struct {
 	bytes      [256]int32
 	begin, end int32
-}
-
-// Compile turns vocab.json and merges.txt into a table that New uses in place,
-// as parsing them takes longer than a whole search. Tokens must be below size.
-func Compile(vocabulary, merges []byte, size int) ([]byte, error) {
-	var ids map[string]int32
-	err := json.Unmarshal(vocabulary, &ids)
-	find := func(piece string) int32 {
-		id, ok := ids[piece]
-		if err == nil && (!ok || id < 0 || int(id) >= size) {
-			err = fmt.Errorf("the vocabulary lacks %q", piece)
-		}
-		return id
-	}
-	h := head{begin: find("<s>"), end: find("</s>")}
-	// The files spell a byte as that Latin-1 character if it is visible, else as the next one from U+0100.
-	substitute := rune(0x100)
-	for b := range rune(256) {
-		spelled := b
-		if b == ' ' || !unicode.IsPrint(b) {
-			spelled = substitute
-			substitute++
-		}
-		h.bytes[b] = find(string(spelled))
-	}
-	var table []merge
-	for line := range strings.Lines(string(merges)) {
-		if left, right, ok := strings.Cut(strings.TrimRight(line, "\r\n"), " "); ok && left != "#version:" {
-			table = append(table, merge{find(left), find(right), int32(len(table)), find(left + right)})
-		}
-	}
-	slices.SortFunc(table, compare)
-	return slices.Concat(flat.Bytes([]head{h}), flat.Bytes(table)), err
+	// spaces[n] is the token for a run of n spaces, from two to mostSpaces. Runs are taken out before words are.
+	spaces     [32]int32
+	mostSpaces int32
+	composes   bool // the text is put in Unicode's form NFC
 }
 
 // A Tokenizer is safe for concurrent use.
@@ -82,9 +53,22 @@ func New(table []byte) *Tokenizer {
 // A mark that is spelled out in the text is ordinary text.
 func (t *Tokenizer) Encode(text string, limit int) []int32 {
 	tokens := append(make([]int32, 0, min(limit, len(text)/3+2)), t.begin)
+	if t.composes {
+		text = norm.NFC.String(text)
+	}
 	for text != "" && len(tokens) < limit {
-		n, first := wordSize(text[:min(len(text), longestWord)]), len(tokens)
-		for _, b := range []byte(text[:n]) {
+		word := text[:min(len(text), longestWord)]
+		if t.mostSpaces > 0 {
+			word, _, _ = strings.Cut(word, "  ")
+		}
+		if word == "" {
+			run := text[:min(len(text), int(t.mostSpaces))]
+			n := len(run) - len(strings.TrimLeft(run, " "))
+			tokens, text = append(tokens, t.spaces[n]), text[n:]
+			continue
+		}
+		n, first := wordSize(word), len(tokens)
+		for _, b := range []byte(word[:n]) {
 			tokens = append(tokens, t.bytes[b])
 		}
 		tokens, text = tokens[:first+t.join(tokens[first:])], text[n:]

@@ -1,124 +1,15 @@
 package encoder
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"greppy/index/flat"
-	"greppy/index/meaning/bpe"
 	"greppy/index/meaning/kernel"
-	"greppy/index/meaning/wordpiece"
 )
-
-// The files of a model folder.
-const (
-	configFile    = "config.json"
-	weightsFile   = "model.safetensors"
-	piecesFile    = "vocab.txt"  // of BERT
-	pairsFile     = "vocab.json" // of RoBERTa, as is the next
-	mergesFile    = "merges.txt"
-	poolingFile   = "1_Pooling/config.json" // optional, as is the next
-	tokenizerFile = "tokenizer_config.json"
-)
-
-// Files lists what Convert may read in a folder.
-func Files() []string {
-	return []string{configFile, weightsFile, piecesFile, pairsFile, mergesFile, poolingFile, tokenizerFile}
-}
-
-// config gathers the fields that matter from a folder's JSON files.
-type config struct {
-	ModelType    string  `json:"model_type"`
-	Activation   string  `json:"hidden_act"`
-	PositionType string  `json:"position_embedding_type"`
-	Hidden       uint16  `json:"hidden_size"`
-	Inner        uint16  `json:"intermediate_size"`
-	Heads        uint8   `json:"num_attention_heads"`
-	Layers       uint8   `json:"num_hidden_layers"`
-	Positions    uint16  `json:"max_position_embeddings"`
-	Types        uint8   `json:"type_vocab_size"`
-	Padding      uint8   `json:"pad_token_id"`
-	Words        int32   `json:"vocab_size"`
-	Epsilon      float32 `json:"layer_norm_eps"`
-	PoolFirst    bool    `json:"pooling_mode_cls_token"`
-	LowerCase    bool    `json:"do_lower_case"`
-}
-
-func (c config) roberta() bool { return c.ModelType == "roberta" }
-
-// firstPosition is where counting starts: RoBERTa keeps the positions up to its padding token's id free.
-func (c config) firstPosition() int {
-	if c.roberta() {
-		return int(c.Padding) + 1
-	}
-	return 0
-}
-
-func (c config) isSupported() bool {
-	uncasedBERT := c.ModelType == "bert" && c.LowerCase
-	return (c.roberta() || uncasedBERT) && c.Activation == "gelu" && c.PositionType == "absolute"
-}
-
-// hasEveryPart reports whether no size is zero, and there are positions for the opening and closing tokens.
-func (c config) hasEveryPart() bool {
-	return min(c.Hidden, c.Inner, uint16(c.Heads), uint16(c.Types)) > 0 && c.Words > 0 && int(c.Positions) >= c.firstPosition()+2
-}
-
-// fitsKernels reports whether the widths are whole tiles. Heads must not be zero.
-func (c config) fitsKernels() bool {
-	return c.Hidden%kernel.Span == 0 && c.Inner%kernel.Span == 0 && c.Hidden%(uint16(c.Heads)*kernel.Lanes) == 0
-}
-
-func readConfig(folder string) (config, error) {
-	c := config{PositionType: "absolute", Types: 2, Epsilon: 1e-12, LowerCase: true}
-	for _, name := range []string{configFile, poolingFile, tokenizerFile} {
-		text, err := os.ReadFile(filepath.Join(folder, name))
-		if name != configFile && errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
-			return c, err
-		}
-		if err := json.Unmarshal(text, &c); err != nil {
-			return c, fmt.Errorf("%s: %w", name, err)
-		}
-	}
-	switch {
-	case !c.isSupported():
-		return c, errors.New("not a RoBERTa or uncased BERT model with GELU and absolute positions")
-	case !c.hasEveryPart() || !c.fitsKernels():
-		return c, fmt.Errorf("the layers' widths must be multiples of %d, and the heads' of %d", kernel.Span, kernel.Lanes)
-	}
-	return c, nil
-}
-
-func readVocabulary(folder string, c config) ([]byte, error) {
-	if c.roberta() {
-		pairs, err := os.ReadFile(filepath.Join(folder, pairsFile))
-		if err != nil {
-			return nil, err
-		}
-		merges, err := os.ReadFile(filepath.Join(folder, mergesFile))
-		if err != nil {
-			return nil, err
-		}
-		return bpe.Compile(pairs, merges, int(c.Words))
-	}
-	pieces, err := os.ReadFile(filepath.Join(folder, piecesFile))
-	if err != nil {
-		return nil, err
-	}
-	tokenizer, err := wordpiece.New(string(pieces))
-	if err == nil && tokenizer.Size() > int(c.Words) {
-		err = fmt.Errorf("%s has more than the model's %d words", piecesFile, c.Words)
-	}
-	return pieces, err
-}
 
 // Convert reads a model folder in the Hugging Face layout, and returns what Load takes.
 func Convert(folder string) ([]byte, error) {
@@ -134,7 +25,11 @@ func Convert(folder string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := parseTensors(file, c.ModelType+".")
+	prefix := c.ModelType + "."
+	if c.modern() {
+		prefix = "model."
+	}
+	t, err := parseTensors(file, prefix)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", weightsFile, err)
 	}
@@ -178,60 +73,97 @@ on click. user menu. shows the account dialog unless the session has expired. ev
 func (q *Queue) Pop() (int, bool) { if len(q.items) == 0 { return -1, false } }`
 
 func (t *tensors) pack(c config, vocabulary []byte) ([]byte, error) {
-	w := t.weights(c)
+	s, w := c.shape(vocabulary), &weights{vocabulary: flat.Records[int8](vocabulary)}
+	if c.modern() {
+		t.readModern(w, c, s)
+	} else {
+		t.readClassic(w, c)
+	}
 	if t.err != nil {
 		return nil, fmt.Errorf("%s: %w", weightsFile, t.err)
 	}
-	w.vocabulary = flat.Records[int8](vocabulary)
-	return w.pack(shape{
-		Hidden: int32(c.Hidden), Inner: int32(c.Inner), Heads: int32(c.Heads), Layers: int32(c.Layers),
-		Positions: int32(len(w.positions)) / int32(c.Hidden), Words: c.Words, VocabularyBytes: int32(len(vocabulary)),
-		Epsilon: c.Epsilon, BytePairs: c.roberta(), PoolFirst: c.PoolFirst,
-	})
+	for _, l := range w.layers {
+		scale(l.qkv.Columns[:kernel.ColumnValues*s.Hidden], float32(1/math.Sqrt(float64(s.headWidth()))))
+	}
+	return w.pack(s)
 }
 
-func (t *tensors) weights(c config) *weights {
-	hidden, inner := int(c.Hidden), int(c.Inner)
-	words := t.floats("embeddings.word_embeddings.weight", int(c.Words), hidden)
-	types := t.floats("embeddings.token_type_embeddings.weight", int(c.Types), hidden)
-	w := &weights{
-		positions:     t.floats("embeddings.position_embeddings.weight", int(c.Positions), hidden),
-		embeddingNorm: t.norm("embeddings", hidden),
-	}
-	if t.err != nil {
-		return nil
-	}
-	w.words, w.wordScales = make([]int8, len(words)), make([]float32, c.Words)
+func (t *tensors) readWords(w *weights, name string, c config) {
+	hidden := int(c.Hidden)
+	words := t.floats(name, int(c.Words), hidden)
+	w.words, w.wordScales = make([]int8, len(words)), make([]float32, len(words)/hidden)
 	for i := range w.wordScales {
 		w.wordScales[i] = kernel.Symmetric(w.words[i*hidden:], words[i*hidden:][:hidden])
+	}
+}
+
+func (t *tensors) readClassic(w *weights, c config) {
+	hidden, inner := int(c.Hidden), int(c.Inner)
+	normOf := func(owner string) norm {
+		return norm{t.floats(owner+".LayerNorm.weight", hidden), t.floats(owner+".LayerNorm.bias", hidden)}
+	}
+	t.readWords(w, "embeddings.word_embeddings.weight", c)
+	types := t.floats("embeddings.token_type_embeddings.weight", int(c.Types), hidden)
+	w.positions = t.floats("embeddings.position_embeddings.weight", int(c.Positions), hidden)
+	w.embeddingNorm = normOf("embeddings")
+	if t.err != nil {
+		return
 	}
 	w.positions = w.positions[c.firstPosition()*hidden:]
 	for i := range w.positions {
 		w.positions[i] += types[i%hidden]
 	}
+	t.biased = true
 	for i := range c.Layers {
 		prefix := fmt.Sprintf("encoder.layer.%d.", i)
 		self := prefix + "attention.self."
-		l := layer{
+		w.layers = append(w.layers, layer{
 			qkv:             t.linear(hidden, hidden, t.nextPeaks(hidden), self+"query", self+"key", self+"value"),
 			attentionOutput: t.linear(hidden, hidden, t.nextPeaks(hidden), prefix+"attention.output.dense"),
-			attentionNorm:   t.norm(prefix+"attention.output", hidden),
+			attentionNorm:   normOf(prefix + "attention.output"),
 			intermediate:    t.linear(hidden, inner, t.nextPeaks(hidden), prefix+"intermediate.dense"),
 			// The peaks after GELU belong to single tokens; smoothing them costs accuracy.
 			output:     t.linear(inner, hidden, nil, prefix+"output.dense"),
-			outputNorm: t.norm(prefix+"output", hidden),
-		}
-		if t.err != nil {
-			return nil
-		}
-		scale(l.qkv.Columns[:kernel.ColumnValues*hidden], float32(math.Sqrt(float64(c.Heads)/float64(hidden))))
-		w.layers = append(w.layers, l)
+			outputNorm: normOf(prefix + "output"),
+		})
 	}
-	return w
 }
 
-func (t *tensors) norm(owner string, width int) norm {
-	return norm{t.floats(owner+".LayerNorm.weight", width), t.floats(owner+".LayerNorm.bias", width)}
+func (t *tensors) readModern(w *weights, c config, s shape) {
+	hidden, inner := int(c.Hidden), int(c.Inner)
+	zeros := make([]float32, hidden)
+	normOf := func(name string) norm { return norm{t.floats(name+".weight", hidden), zeros} }
+	t.readWords(w, "embeddings.tok_embeddings.weight", c)
+	w.positions, w.embeddingNorm = zeros, normOf("embeddings.norm")
+	w.globalAngles, w.localAngles = angles(s, c.GlobalTheta), angles(s, c.LocalTheta)
+	for i := range c.Layers {
+		prefix, nextNorm := fmt.Sprintf("layers.%d.", i), fmt.Sprintf("layers.%d.attn_norm", i+1)
+		if i == c.Layers-1 {
+			nextNorm = "final_norm"
+		}
+		w.layers = append(w.layers, layer{
+			qkv:             t.linear(hidden, 3*hidden, t.nextPeaks(hidden), prefix+"attn.Wqkv"),
+			attentionOutput: t.linear(hidden, hidden, t.nextPeaks(hidden), prefix+"attn.Wo"),
+			attentionNorm:   normOf(prefix + "mlp_norm"),
+			intermediate:    t.linear(hidden, 2*inner, t.nextPeaks(hidden), prefix+"mlp.Wi"),
+			output:          t.linear(inner, hidden, t.nextPeaks(inner), prefix+"mlp.Wo"),
+			outputNorm:      normOf(nextNorm),
+		})
+	}
+}
+
+// angles returns, for each position, the cosines and then the sines by which a head's pairs of values are turned.
+func angles(s shape, theta float64) []float32 {
+	width := s.headWidth()
+	table := make([]float32, int(s.Positions)*width)
+	for pair := range width / 2 {
+		step := math.Pow(theta, -2*float64(pair)/float64(width))
+		for position := range int(s.Positions) {
+			sin, cos := math.Sincos(step * float64(position))
+			table[position*width+pair], table[position*width+width/2+pair] = float32(cos), float32(sin)
+		}
+	}
+	return table
 }
 
 func (t *tensors) nextPeaks(width int) (peaks []float32) {
@@ -247,7 +179,11 @@ func (t *tensors) linear(in, out int, peaks []float32, names ...string) kernel.L
 	var weights, bias []float32
 	for _, name := range names {
 		weights = append(weights, t.floats(name+".weight", out, in)...)
-		bias = append(bias, t.floats(name+".bias", out)...)
+		if t.biased {
+			bias = append(bias, t.floats(name+".bias", out)...)
+		} else {
+			bias = append(bias, make([]float32, out)...)
+		}
 	}
 	if t.err != nil {
 		return kernel.Linear{}

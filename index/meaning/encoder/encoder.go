@@ -1,5 +1,5 @@
-// Package encoder runs a BERT or RoBERTa sentence encoder on the CPU. Convert turns a
-// model folder into one file of 8-bit weights, once; Load uses that file in place.
+// Package encoder runs a BERT, RoBERTa or ModernBERT sentence encoder on the CPU. Convert
+// turns a model folder into one file of 8-bit weights, once; Load uses that file in place.
 package encoder
 
 import (
@@ -23,13 +23,17 @@ type Model struct {
 	tokenizer interface {
 		Encode(text string, limit int) []int32
 	}
-	scratch sync.Pool
+	passes sync.Pool
 	// observe, if set, sees the input of each Linear that has gains, in turn.
 	observe func(rows []float32, width int)
 }
 
-// scratch is the memory of one forward pass, a row for each token.
-type scratch struct {
+// A pass takes one batch through the layers. Its matrices have a row for each token.
+type pass struct {
+	*Model
+	batch [][]int32
+	// rows is the number of tokens, or of sequences once only their first tokens matter.
+	rows              int
 	state, next, wide []float32
 	keys, scores      []float32
 	quantised         kernel.Activations
@@ -46,115 +50,104 @@ func (m *Model) Tokens(text string, limit int) []int32 {
 // Embed returns a unit vector for each sequence from Tokens, on the calling
 // goroutine. A vector does not depend on the rest of the batch.
 func (m *Model) Embed(batch ...[]int32) [][]float32 {
-	s, ok := m.scratch.Get().(*scratch)
+	p, ok := m.passes.Get().(*pass)
 	if !ok {
-		s = new(scratch)
+		p = &pass{Model: m}
 	}
-	defer m.scratch.Put(s)
-	hidden, tokens := int(m.Hidden), 0
-	for _, sequence := range batch {
-		tokens += len(sequence)
-	}
-	// Tiles may run over the last token.
-	rows := tokens + kernel.Rows
-	s.state, s.next = kernel.Resize(s.state, rows*hidden), kernel.Resize(s.next, rows*hidden)
-	s.wide = kernel.Resize(s.wide, rows*max(3*hidden, int(m.Inner)))
-
-	m.lookUp(s.state, batch)
+	defer m.passes.Put(p)
+	p.begin(batch)
 	for i := range m.layers {
-		m.transform(s, &m.layers[i], batch, tokens)
+		if m.Modern {
+			p.modernLayer(i)
+		} else {
+			p.classicLayer(i)
+		}
 	}
-	vectors, state := make([][]float32, len(batch)), s.state
+	vectors, state := make([][]float32, len(batch)), p.state
+	if m.Modern {
+		state = p.next
+	}
 	for i, sequence := range batch {
-		vectors[i] = m.pool(state[:len(sequence)*hidden])
-		state = state[len(sequence)*hidden:]
+		size := m.Dimensions()
+		if !m.PoolFirst {
+			size *= len(sequence)
+		}
+		vectors[i], state = m.pool(state[:size]), state[size:]
 	}
 	return vectors
 }
 
-func (m *Model) lookUp(state []float32, batch [][]int32) {
-	hidden := int(m.Hidden)
+// begin makes room for a batch, and looks up its tokens.
+func (p *pass) begin(batch [][]int32) {
+	p.batch, p.rows = batch, 0
+	for _, sequence := range batch {
+		p.rows += len(sequence)
+	}
+	// Tiles may run over the last token.
+	hidden, room := int(p.Hidden), p.rows+kernel.Rows
+	p.state, p.next = kernel.Resize(p.state, room*hidden), kernel.Resize(p.next, room*hidden)
+	p.wide = kernel.Resize(p.wide, room*max(3*hidden, p.layers[0].intermediate.Out))
+	state := p.state
 	for _, sequence := range batch {
 		for position, token := range sequence {
-			row, scale := state[:hidden], m.wordScales[token]
-			for i, v := range m.words[int(token)*hidden:][:hidden] {
+			row, scale := state[:hidden], p.wordScales[token]
+			for i, v := range p.words[int(token)*hidden:][:hidden] {
 				row[i] = float32(v) * scale
 			}
-			m.Kernels.AddNorm(row, m.positions[position*hidden:], m.embeddingNorm.gain, m.embeddingNorm.bias, m.Epsilon)
+			if p.Modern {
+				position = 0
+			}
+			p.Kernels.AddNorm(row, row, p.positions[position*hidden:], p.embeddingNorm.gain, p.embeddingNorm.bias, p.Epsilon)
 			state = state[hidden:]
 		}
 	}
+	copy(p.next, p.state)
 }
 
-// transform applies one layer to s.state.
-func (m *Model) transform(s *scratch, l *layer, batch [][]int32, tokens int) {
-	hidden := int(m.Hidden)
-	apply := func(out []float32, linear *kernel.Linear, in []float32) {
-		if m.observe != nil && len(linear.Gain) > 0 {
-			m.observe(in[:tokens*linear.In], linear.In)
-		}
-		m.Kernels.Apply(out, linear, in[:tokens*linear.In], &s.quantised)
+func (p *pass) apply(out []float32, linear *kernel.Linear, in []float32) {
+	in = in[:p.rows*linear.In]
+	if p.observe != nil && len(linear.Gain) > 0 {
+		p.observe(in, linear.In)
 	}
-	addNorm := func(x, residual []float32, n norm) {
-		for at := 0; at < tokens*hidden; at += hidden {
-			m.Kernels.AddNorm(x[at:at+hidden], residual[at:], n.gain, n.bias, m.Epsilon)
-		}
-	}
-	apply(s.wide, &l.qkv, s.state)
-	first := 0
-	for _, sequence := range batch {
-		m.attend(s, s.next[first*hidden:], s.wide[first*3*hidden:], len(sequence))
-		first += len(sequence)
-	}
-	apply(s.next, &l.attentionOutput, s.next)
-	addNorm(s.next, s.state, l.attentionNorm)
-	apply(s.wide, &l.intermediate, s.next)
-	m.Kernels.GELU(s.wide[:tokens*int(m.Inner)])
-	apply(s.state, &l.output, s.wide)
-	addNorm(s.state, s.next, l.outputNorm)
+	p.Kernels.Apply(out, linear, in, &p.quantised)
 }
 
-// attend computes self-attention for one sequence of n tokens, whose rows in qkv
-// hold the query, the key and the value side by side. Its last tile may spill
-// into the next sequence's rows of out, which are written later.
-func (m *Model) attend(s *scratch, out, qkv []float32, n int) {
-	hidden, padded := int(m.Hidden), kernel.RoundUp(n, kernel.Lanes)
-	width, stride := hidden/int(m.Heads), 3*hidden
-	s.keys, s.scores = kernel.Resize(s.keys, width*padded), kernel.Resize(s.scores, kernel.Rows*padded)
-	keys, scores := kernel.Matrix{Data: s.keys, Stride: padded}, kernel.Matrix{Data: s.scores, Stride: padded}
-	for head := 0; head < hidden; head += width {
-		for token := range n {
-			for i, v := range qkv[token*stride+hidden+head:][:width] {
-				s.keys[i*padded+token] = v
-			}
-		}
-		values := kernel.Matrix{Data: qkv[2*hidden+head:], Stride: stride}
-		for first := 0; first < n; first += kernel.Rows {
-			m.Kernels.MulTile(scores, kernel.Matrix{Data: qkv[first*stride+head:], Stride: stride}, keys, width, padded)
-			var sums [kernel.Rows]float32
-			rows := min(kernel.Rows, n-first)
-			for r := range rows {
-				row := s.scores[r*padded:][:padded]
-				for i := n; i < padded; i++ {
-					row[i] = -1e30
-				}
-				sums[r] = m.Kernels.Exp(row)
-			}
-			result := kernel.Matrix{Data: out[first*hidden+head:], Stride: hidden}
-			m.Kernels.MulTile(result, scores, values, n, width)
-			for r, sum := range sums[:rows] {
-				scale(result.Data[r*hidden:][:width], 1/sum)
-			}
-		}
+// addNorm adds p.next to p.state, and writes the normalised sum to out.
+func (p *pass) addNorm(out []float32, n norm) {
+	hidden := int(p.Hidden)
+	for at := 0; at < p.rows*hidden; at += hidden {
+		p.Kernels.AddNorm(out[at:], p.state[at:at+hidden], p.next[at:], n.gain, n.bias, p.Epsilon)
 	}
+}
+
+// classicLayer is BERT's, which normalises the state itself after each step.
+func (p *pass) classicLayer(i int) {
+	l := &p.layers[i]
+	p.attention(i, p.state)
+	p.addNorm(p.state, l.attentionNorm)
+	p.apply(p.wide, &l.intermediate, p.state)
+	p.Kernels.GELU(p.wide[:p.rows*int(p.Inner)])
+	p.apply(p.next, &l.output, p.wide)
+	p.addNorm(p.state, l.outputNorm)
+}
+
+// modernLayer is ModernBERT's, whose state only grows. Each step reads a normalised copy in p.next.
+func (p *pass) modernLayer(i int) {
+	l, inner := &p.layers[i], int(p.Inner)
+	p.attention(i, p.next)
+	p.addNorm(p.next, l.attentionNorm)
+	p.apply(p.wide, &l.intermediate, p.next)
+	for r := range p.rows {
+		row := p.wide[2*r*inner:][:2*inner]
+		p.Kernels.GatedGELU(p.wide[r*inner:], row[:inner], row[inner:])
+	}
+	p.apply(p.next, &l.output, p.wide)
+	p.addNorm(p.next, l.outputNorm)
 }
 
 // pool turns the rows of a sequence into one unit vector.
 func (m *Model) pool(rows []float32) []float32 {
 	vector := make([]float32, m.Hidden)
-	if m.PoolFirst {
-		rows = rows[:len(vector)]
-	}
 	for ; len(rows) > 0; rows = rows[len(vector):] {
 		for i, v := range rows[:len(vector)] {
 			vector[i] += v

@@ -17,7 +17,7 @@ import (
 )
 
 // A reference is a line of testdata/MODEL.ndjson: the tokens that Hugging Face's
-// tokenizers 0.22 gives, cut at 256, and the pooled unit vector from transformers 5.17 in float32.
+// tokenizers 0.22 or 0.23 gives, cut at 256, and the pooled unit vector from transformers 5.17 in float32.
 type reference struct {
 	Text   string
 	Tokens []int32
@@ -32,8 +32,8 @@ func must[T any](value T, err error) T {
 }
 
 func TestAgainstTheReferenceImplementation(t *testing.T) {
-	// One model of each family: RoBERTa with byte pairs, and BERT with word pieces.
-	for _, name := range []string{model.Default, "sentence-transformers/all-MiniLM-L6-v2"} {
+	// One model of each family: ModernBERT and RoBERTa with byte pairs, and BERT with word pieces.
+	for _, name := range []string{model.Default, model.Released, "sentence-transformers/all-MiniLM-L6-v2"} {
 		t.Run(path.Base(name), func(t *testing.T) {
 			m := must(encoder.Load(must(encoder.Convert(modeltest.Folder(t, name)))))
 			var references []reference

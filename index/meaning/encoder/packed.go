@@ -13,7 +13,7 @@ import (
 // A packed model is a flat frame of one section: the shape, then the arrays in
 // the order of weights.visit. Each array starts on a cache line of the file.
 const (
-	packedTag = "encoder 2"
+	packedTag = "encoder 3"
 	alignment = 64
 	// sectionAt is where a frame's first section starts.
 	sectionAt = 32
@@ -25,10 +25,14 @@ type shape struct {
 	Hidden, Inner, Heads, Layers int32
 	Positions, Words             int32
 	VocabularyBytes              int32
+	GlobalEvery, Reach           int32 // of ModernBERT: in all other layers, a token sees only those within Reach
 	Epsilon                      float32
+	Modern                       bool // ModernBERT: rotary positions, a gated GELU, and norms before each step
 	BytePairs                    bool // the vocabulary is a table of package bpe, not a list of word pieces
 	PoolFirst                    bool // the opening token stands for the text, not the mean of all
 }
+
+func (s shape) headWidth() int { return int(s.Hidden / s.Heads) }
 
 type norm struct{ gain, bias []float32 }
 
@@ -38,16 +42,18 @@ type layer struct {
 	attentionNorm   norm
 	intermediate    kernel.Linear
 	output          kernel.Linear
-	outputNorm      norm
+	outputNorm      norm // in ModernBERT, that of the next layer's input
 }
 
 type weights struct {
 	vocabulary    []int8
 	words         []int8
 	wordScales    []float32
-	positions     []float32 // with the first token type added
+	positions     []float32 // with the first token type added; ModernBERT has one row, of zeros
 	embeddingNorm norm
 	layers        []layer
+	// ModernBERT's positions, as kernel.Set.Rotate takes them.
+	globalAngles, localAngles []float32
 }
 
 // visit calls ints or floats with each array and its length, so that writing and reading cannot disagree.
@@ -66,15 +72,21 @@ func (w *weights) visit(s shape, ints func(*[]int8, int), floats func(*[]float32
 	ints(&w.vocabulary, int(s.VocabularyBytes))
 	ints(&w.words, int(s.Words)*hidden)
 	floats(&w.wordScales, int(s.Words))
-	floats(&w.positions, int(s.Positions)*hidden)
+	positions, intermediate, innerGains := int(s.Positions), inner, 0
+	if s.Modern {
+		floats(&w.globalAngles, positions*s.headWidth())
+		floats(&w.localAngles, positions*s.headWidth())
+		positions, intermediate, innerGains = 1, 2*inner, inner
+	}
+	floats(&w.positions, positions*hidden)
 	visitNorm(&w.embeddingNorm)
 	for i := range w.layers {
 		l := &w.layers[i]
 		visitLinear(&l.qkv, hidden, 3*hidden, hidden)
 		visitLinear(&l.attentionOutput, hidden, hidden, hidden)
 		visitNorm(&l.attentionNorm)
-		visitLinear(&l.intermediate, hidden, inner, hidden)
-		visitLinear(&l.output, inner, hidden, 0)
+		visitLinear(&l.intermediate, hidden, intermediate, hidden)
+		visitLinear(&l.output, inner, hidden, innerGains)
 		visitNorm(&l.outputNorm)
 	}
 }
@@ -88,7 +100,7 @@ func (w *weights) pack(s shape) ([]byte, error) {
 	}
 	w.visit(s,
 		func(array *[]int8, _ int) { add(flat.Bytes(*array)) },
-		func(array *[]float32, _ int) { add(flat.Bytes(*array)) })
+		func(array *[]float32, n int) { add(flat.Bytes((*array)[:n])) })
 	return flat.Frame(packedTag, data.Bytes()), err
 }
 

@@ -16,6 +16,7 @@ type tensors struct {
 	header map[string]tensor
 	data   []byte
 	prefix string // of the names, in a model that was saved with a head
+	biased bool   // each Linear has a bias
 	err    error
 	// peaks are those of the inputs of the Linears that are still to be read, once known.
 	peaks [][]float32

@@ -60,13 +60,34 @@ func (s *Set) Exp(x []float32) float32 {
 	return s.expSum(x, high)
 }
 
-// AddNorm adds residual to x and applies layer normalisation to the sum.
-func (s *Set) AddNorm(x, residual, gain, bias []float32, epsilon float32) {
+// GatedGELU sets out to GELU(x) times gate, and spoils x.
+func (s *Set) GatedGELU(out, x, gate []float32) {
+	s.gelu(x)
+	for i, v := range x {
+		out[i] = v * gate[i]
+	}
+}
+
+// Rotate turns each head of x, whose two halves are the coordinates of points. The first half of angles
+// has their cosines, and the second their sines.
+func (s *Set) Rotate(x, angles []float32) {
+	half := len(angles) / 2
+	for ; len(x) > 0; x = x[len(angles):] {
+		for i, cos := range angles[:half] {
+			a, b, sin := x[i], x[half+i], angles[half+i]
+			x[i], x[half+i] = a*cos-b*sin, b*cos+a*sin
+		}
+	}
+}
+
+// AddNorm adds residual to x, and writes the layer normalisation of the sum to out, which may be either.
+func (s *Set) AddNorm(out, x, residual, gain, bias []float32, epsilon float32) {
 	n := len(x)
 	sum, squares := s.addMoments(x, residual[:n])
 	mean := sum / float32(n)
 	variance := max(squares/float32(n)-mean*mean, 0)
-	s.rescale(x, gain[:n], bias[:n], mean, float32(1/math.Sqrt(float64(variance+epsilon))))
+	copy(out, x)
+	s.rescale(out[:n], gain[:n], bias[:n], mean, float32(1/math.Sqrt(float64(variance+epsilon))))
 }
 
 // A Matrix is a row-major view whose rows start Stride values apart.

@@ -107,7 +107,7 @@ func TestAddNorm(t *testing.T) {
 			variance += math.Pow(float64(x[i]+residual[i])-mean, 2) / n
 		}
 		got := slices.Clone(x)
-		s.AddNorm(got, residual, gain, bias, 1e-12)
+		s.AddNorm(got, got, residual, gain, bias, 1e-12)
 		for i := range x {
 			near(t, i, got[i], (float64(x[i]+residual[i])-mean)/math.Sqrt(variance)*float64(gain[i])+float64(bias[i]), 1e-4)
 		}

@@ -2,7 +2,10 @@ package model
 
 // Default is the model used unless Env names another. The manual has the
 // measurements behind the choice.
-const Default = "ibm-granite/granite-embedding-30m-english"
+const Default = "ibm-granite/granite-embedding-small-english-r2"
+
+// Released is the default of 0.1.0.
+const Released = "ibm-granite/granite-embedding-30m-english"
 
 // A Release is one revision of a model on the Hugging Face Hub.
 type Release struct {
@@ -31,11 +34,25 @@ func (r Release) Size() (total int64) {
 func Catalog() []Release {
 	vocabulary := File{"vocab.txt", 231508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"}
 	sixLayers := File{"config.json", 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"}
+	pairs := File{"tokenizer.json", 3583228, "6c8aaa9a542084f2457eab775d4eeb51f92a70c0fd9de28d5edb0ddec3c08d30"}
+	pooling := File{"1_Pooling/config.json", 191, "7fae3727656cff4a760964a58f1e4b31695c97c75d2e26346df32a87d494bbca"}
 	return []Release{{
-		Name: Default, Revision: "9b5b096411652ec1189c68fcfb90d0a82c5b45af",
+		Name: Default, Revision: "2ab6fa8ea2d674564defd37171ae19079b864b33",
+		Files: []File{{"config.json", 1315, "154518e6452854eb11123ce433d165f2773437aa0f36935d2204249b2c327198"}, pooling, pairs,
+			{"model.safetensors", 95332048, "dcbfaf2ee50d358763cbc0c08e5b045ecbf6aeb02dc0e86ffb910029bf9ebb5f"}},
+	}, {
+		Name: "ibm-granite/granite-embedding-english-r2", Revision: "47ea694b257b703fee9253d75c2b1f2985180498",
+		Files: []File{
+			{"config.json", 1307, "bc4ad4e8cd50c0069292863117823f665da70bbbdea40fd4ea77d80609ade241"},
+			{"1_Pooling/config.json", 191, "d81961da36b56f4a1abfbf59a2469e1c49efa04b94a876908c48780894b0b307"},
+			pairs,
+			{"model.safetensors", 298041696, "23bd9625b32680f180703408ed9d8d7b3a9c1efe4c950111e3ae9d9695b21b29"},
+		},
+	}, {
+		Name: Released, Revision: "9b5b096411652ec1189c68fcfb90d0a82c5b45af",
 		Files: []File{
 			{"config.json", 683, "875a866ab8bd1bdf0aa304977ce49c03c97323546ea67cb24110c00214cff984"},
-			{"1_Pooling/config.json", 191, "7fae3727656cff4a760964a58f1e4b31695c97c75d2e26346df32a87d494bbca"},
+			pooling,
 			{"vocab.json", 798293, "ed19656ea1707df69134c4af35c8ceda2cc9860bf2c3495026153a133670ab5e"},
 			{"merges.txt", 456356, "fe36cab26d4f4421ed725e10a2e9ddb7f799449c603a96e7f29b5a3c82a95862"},
 			{"model.safetensors", 60602024, "3b1fcdc9c5eb954f603bc386474e321505ff29c6c67f21e3aa8db3d2d1a533cf"},
