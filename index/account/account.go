@@ -40,11 +40,13 @@ type Accountant struct {
 	src      Source
 	resolver *resolve.Resolver
 	unparsed func() unparsedFiles
+	// elsewhere holds the results of mentioningElsewhere, which all the namesakes on a walk ask for.
+	elsewhere sync.Map
 }
 
 // New makes an accountant. It does no work until it is asked something.
 func New(src Source, resolver *resolve.Resolver) *Accountant {
-	return &Accountant{src, resolver, sync.OnceValue(func() unparsedFiles { return findUnparsed(src) })}
+	return &Accountant{src: src, resolver: resolver, unparsed: sync.OnceValue(func() unparsedFiles { return findUnparsed(src) })}
 }
 
 // Reach says what an account covers.

@@ -219,10 +219,7 @@ func (s *subject) inOtherLanguages() (uses []resolve.Use) {
 		}
 		return slices.ContainsFunc(defining, language.SharesNames)
 	}
-	for _, id := range s.src.Mentioning(s.Name) {
-		if s.src.Language(id) == s.file.Language || !isParsedCode(s.src, id) {
-			continue
-		}
+	for _, id := range s.mentioningElsewhere() {
 		if language := lang.Named(s.src.Language(id)); language.Sees(s.language) || speaksOfItsOwn(language) {
 			continue
 		}
@@ -231,4 +228,19 @@ func (s *subject) inOtherLanguages() (uses []resolve.Use) {
 		}
 	}
 	return uses
+}
+
+// mentioningElsewhere lists the files of parsed code in other languages that refer to the definition's name.
+func (s *subject) mentioningElsewhere() (files []facts.FileID) {
+	key := [2]string{s.Name, s.file.Language}
+	if known, ok := s.elsewhere.Load(key); ok {
+		return known.([]facts.FileID)
+	}
+	for _, id := range s.src.Mentioning(s.Name) {
+		if s.src.Language(id) != s.file.Language && isParsedCode(s.src, id) {
+			files = append(files, id)
+		}
+	}
+	s.elsewhere.Store(key, files)
+	return files
 }

@@ -13,6 +13,8 @@ type Walk struct {
 	Depth    int
 	Outgoing bool // to callees, in place of callers
 	Guesses  bool
+	// Enough, if set, is shown what has been reached before each level is followed, and can end the walk there.
+	Enough func(reached []*Reach) bool
 }
 
 // Reach is a definition, or a file's top level, that a walk arrived at.
@@ -45,6 +47,8 @@ type Impact struct {
 	Guesses int
 	// Frontier counts the definitions at the greatest depth allowed, which were not followed.
 	Frontier int
+	// Unfinished says that Walk.Enough ended the walk. The deepest rows then lack their children and repeats.
+	Unfinished bool
 }
 
 // Impact follows callers, or callees, from the roots.
@@ -53,7 +57,7 @@ func (g *Graph) Impact(roots []Symbol, walk Walk) *Impact {
 	for i, s := range roots {
 		level[i] = &Reach{Symbol: s, WholeFile: !s.IsDefinition()}
 	}
-	return g.spread(level, nil, walk)
+	return spread(level, nil, walk)
 }
 
 // ChangeImpact follows what a diff touched, and the remaining uses of what it removed.
@@ -74,62 +78,42 @@ func (g *Graph) ChangeImpact(c *Change, walk Walk) *Impact {
 		level = append(level, &Reach{Symbol: touch.Symbol, Via: Use{Ref: facts.Ref{Line: int32(touch.Line)}}, Touched: true, Added: c.added[touch.Symbol]})
 	}
 	foldAdded(level)
-	return g.spread(level, dangling, walk)
+	return spread(level, dangling, walk)
 }
 
-func (g *Graph) spread(level []*Reach, dangling map[Symbol][]Use, walk Walk) *Impact {
-	impact := &Impact{}
-	seen := map[Symbol]bool{}
+// A walker is the state of one walk.
+type walker struct {
+	Walk
+	impact Impact
+	// dangling has the remaining uses of each root that was removed.
+	dangling map[Symbol][]Use
+	seen     map[facts.Sym]bool
+	// guessed has the far end of each guess that was not followed.
+	guessed map[site]facts.Sym
+}
+
+func spread(level []*Reach, dangling map[Symbol][]Use, walk Walk) *Impact {
+	w := &walker{Walk: walk, dangling: dangling, seen: map[facts.Sym]bool{}, guessed: map[site]facts.Sym{}}
 	for _, r := range level {
-		seen[r.Symbol] = true
+		if !r.Removed {
+			w.seen[r.Symbol.Sym] = true
+		}
 	}
-	guessed := map[site]Symbol{}
+	impact := &w.impact
 	for depth := 0; len(level) > 0; depth++ {
 		impact.Reached = append(impact.Reached, level...)
 		if depth == walk.Depth {
 			impact.Frontier = len(keep(level, func(r *Reach) bool { return r.Symbol.IsDefinition() && !r.Symbol.Test() }))
 			break
 		}
-		edges := Map(level, func(r *Reach) []Use {
-			if r.Removed {
-				return dangling[r.Symbol]
-			} else if r.WholeFile {
-				return r.Symbol.fileEdges()
-			}
-			return r.Symbol.edges(walk.Outgoing, depth == 0)
-		})
-		var next []*Reach
-		// The surest way to a definition claims it, whichever parent that comes from.
-		for certainty := Exact; certainty <= Guess; certainty++ {
-			for i, parent := range level {
-				var last Symbol
-				for _, use := range edges[i] {
-					s := use.far(walk.Outgoing)
-					switch {
-					case max(use.Certainty, parent.Certainty) != certainty:
-					case certainty == Guess && !walk.Guesses:
-						guessed[use.site()] = s
-					case s == last:
-					case seen[s] && !parent.Removed:
-						last = s
-						parent.Repeats++
-					default:
-						child := &Reach{Symbol: s, Via: use, Certainty: certainty, Depth: depth + 1, Parent: parent}
-						parent.Children, last = append(parent.Children, child), s
-						if seen[s] {
-							// A use of something removed is broken, so it is never folded away.
-							impact.Reached = append(impact.Reached, child)
-						} else {
-							next, seen[s] = append(next, child), true
-						}
-					}
-				}
-			}
+		if walk.Enough != nil && walk.Enough(impact.Reached) {
+			impact.Unfinished = true
+			break
 		}
-		level = next
+		level = w.claim(level, Map(level, w.openEdges))
 	}
-	for _, s := range guessed {
-		if !seen[s] {
+	for _, sym := range w.guessed {
+		if !w.seen[sym] {
 			impact.Guesses++
 		}
 	}
@@ -137,6 +121,67 @@ func (g *Graph) spread(level []*Reach, dangling map[Symbol][]Use, walk Walk) *Im
 		slices.SortStableFunc(r.Children, func(a, b *Reach) int { return cmp.Compare(a.rank(), b.rank()) })
 	}
 	return impact
+}
+
+// openEdges lists the edges of r that may lead somewhere new, and counts the others as its repeats.
+// Deep in a walk those are nearly all, and a level has no room for them.
+func (w *walker) openEdges(r *Reach) (open []Use) {
+	var edges []Use
+	switch {
+	case r.Removed:
+		edges = w.dangling[r.Symbol]
+	case r.WholeFile:
+		edges = r.Symbol.fileEdges()
+	default:
+		edges = r.Symbol.edges(w.Outgoing, r.Depth == 0)
+	}
+	var last [Guess + 1]Symbol
+	for _, use := range edges {
+		s, certainty := use.far(w.Outgoing), max(use.Certainty, r.Certainty)
+		if s == last[certainty] && w.follows(certainty) {
+			continue
+		}
+		last[certainty] = s
+		switch {
+		case r.Removed || !w.seen[s.Sym]:
+			open = append(open, use)
+		case w.follows(certainty):
+			r.Repeats++
+		case w.Outgoing: // a call may mean several, and the last one counts
+			open = append(open, use)
+		}
+	}
+	return open
+}
+
+func (w *walker) follows(certainty Certainty) bool { return certainty != Guess || w.Guesses }
+
+// claim hangs the next level under this one. The surest way to a definition claims it, whichever parent that comes from.
+func (w *walker) claim(level []*Reach, edges [][]Use) (next []*Reach) {
+	for certainty := Exact; certainty <= Guess; certainty++ {
+		for i, parent := range level {
+			for _, use := range edges[i] {
+				s := use.far(w.Outgoing)
+				switch {
+				case max(use.Certainty, parent.Certainty) != certainty:
+				case !w.follows(certainty):
+					w.guessed[use.site()] = s.Sym
+				case w.seen[s.Sym] && !parent.Removed:
+					parent.Repeats++
+				default:
+					child := &Reach{Symbol: s, Via: use, Certainty: certainty, Depth: parent.Depth + 1, Parent: parent}
+					parent.Children = append(parent.Children, child)
+					if w.seen[s.Sym] {
+						// A use of something removed is broken, so it is never folded away.
+						w.impact.Reached = append(w.impact.Reached, child)
+					} else {
+						next, w.seen[s.Sym] = append(next, child), true
+					}
+				}
+			}
+		}
+	}
+	return next
 }
 
 // ByUrgency orders rows by how much a reader with little room needs them: the

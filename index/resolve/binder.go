@@ -29,6 +29,8 @@ type Binder struct {
 	subtypesOf    memo[facts.Sym, []facts.Sym]
 	implsOf       memo[typeKey, []facts.Sym]
 	traitMembers  memo[nameKey, []hit]
+	demands       memo[facts.Sym, []facts.Sym]
+	serves        memo[[2]facts.Sym, bool]
 	standsFor     memo[[2]facts.Sym, bool] // a member overrides another, or a type is another's subtype
 }
 
@@ -37,10 +39,11 @@ type loadedFile struct {
 	rules *Rules
 }
 
-type nodeKey struct {
-	file  facts.FileID
-	node  facts.NodeID
-	space facts.Space
+// A nodeKey is one word, which maps hash and compare fastest. No file is large enough for 1<<28 nodes.
+type nodeKey uint64
+
+func keyOf(file facts.FileID, node facts.NodeID, space facts.Space) nodeKey {
+	return nodeKey(uint32(file))<<32 | nodeKey(uint32(node))<<4 | nodeKey(space)
 }
 
 type nameKey struct {

@@ -64,7 +64,7 @@ func (b *Binder) dispatches(h hit, method facts.Sym) bool {
 		return true
 	}
 	// The receiver's own type may rule it out: a sibling class never runs this override.
-	return !h.viaType && b.servesAs(method, seen.sym)
+	return !h.viaType && remember(b, &b.serves, [2]facts.Sym{method, seen.sym}, func() bool { return b.servesAs(method, seen.sym) })
 }
 
 // dispatchesOnType reports whether a call on a type itself, such as `T::default()` or

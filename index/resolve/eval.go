@@ -12,7 +12,7 @@ func (b *Binder) Eval(file facts.FileID, id facts.NodeID) *Value {
 	if id == 0 {
 		return nil
 	}
-	return remember(b, &b.values, nodeKey{file: file, node: id}, func() *Value { return b.compute(file, id) })
+	return remember(b, &b.values, keyOf(file, id, facts.Any), func() *Value { return b.compute(file, id) })
 }
 
 func (b *Binder) evalList(file facts.FileID, list facts.NodeID) (values []*Value) {

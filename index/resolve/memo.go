@@ -34,12 +34,14 @@ type entry[V any] struct {
 	depth, serial int
 }
 
-type memo[K comparable, V any] map[K]entry[V]
+// A memo points to its entries, so that it has few bytes to move as it grows, and is searched once for each result.
+type memo[K comparable, V any] map[K]*entry[V]
 
 // remember computes a result once. A computation that needs its own result gets
 // the zero value, as the type of a does in `a = b; b = a`.
 func remember[K comparable, V any](b *Binder, m *memo[K, V], key K, compute func() V) (result V) {
-	if e, ok := (*m)[key]; ok && b.running[e.depth] == e.serial {
+	e := (*m)[key]
+	if e != nil && b.running[e.depth] == e.serial {
 		if e.depth > 0 {
 			b.cut = min(b.cut, e.depth)
 		}
@@ -56,19 +58,23 @@ func remember[K comparable, V any](b *Binder, m *memo[K, V], key K, compute func
 	if *m == nil {
 		*m = memo[K, V]{}
 	}
+	if e == nil {
+		e = new(entry[V])
+		(*m)[key] = e
+	}
 	outer := b.cut
 	b.depth++
 	b.serial++
 	b.running[b.depth] = b.serial
-	b.cut, (*m)[key] = math.MaxInt, entry[V]{depth: b.depth, serial: b.serial}
+	b.cut, *e = math.MaxInt, entry[V]{depth: b.depth, serial: b.serial}
 	result = compute()
 	switch {
 	case b.cut >= b.depth:
 		// It met nothing unfinished but itself, so the result holds for good.
-		(*m)[key], b.cut = entry[V]{value: result}, outer
+		*e, b.cut = entry[V]{value: result}, outer
 	case b.cut > 0:
 		// It met an unfinished caller, so the result holds until that one returns.
-		(*m)[key], b.cut = entry[V]{result, b.cut, b.running[b.cut]}, min(b.cut, outer)
+		*e, b.cut = entry[V]{result, b.cut, b.running[b.cut]}, min(b.cut, outer)
 	default:
 		// It ran out of room, which it may not when it is asked again.
 		delete(*m, key)

@@ -17,12 +17,12 @@ func (b *Binder) lookup(file facts.FileID, id facts.NodeID, space facts.Space) F
 	case facts.OpDef:
 		return Definitions(facts.Sym{File: file, Def: facts.DefID(n.N)})
 	case facts.OpName:
-		return remember(b, &b.lookups, nodeKey{file, id, space}, func() Found {
+		return remember(b, &b.lookups, keyOf(file, id, space), func() Found {
 			q := b.queryOf(file, n, space)
 			return b.asAttribute(q, b.name(b.scopeOf(file, n.A), q))
 		})
 	case facts.OpMember:
-		return remember(b, &b.lookups, nodeKey{file, id, space}, func() Found {
+		return remember(b, &b.lookups, keyOf(file, id, space), func() Found {
 			if of := b.File(file).Node(n.A); of.Op == facts.OpKeywords {
 				return b.keyword(of, Query{From: file, Name: n.Name})
 			}

@@ -29,16 +29,18 @@ func (b *Binder) isSubtype(typ, target facts.Sym) bool {
 }
 
 // demanded lists the methods that a structural type demands.
-func (b *Binder) demanded(typ facts.Sym) (methods []facts.Sym) {
+func (b *Binder) demanded(typ facts.Sym) []facts.Sym {
 	if !b.structural(typ) {
 		return nil
 	}
-	for _, super := range b.ancestry(b.rules(typ.File), b.instanceOf(typ)) {
-		if super.is(instance) {
-			methods = append(methods, b.childrenOfKind(super.sym, facts.Method)...)
+	return remember(b, &b.demands, typ, func() (methods []facts.Sym) {
+		for _, super := range b.ancestry(b.rules(typ.File), b.instanceOf(typ)) {
+			if super.is(instance) {
+				methods = append(methods, b.childrenOfKind(super.sym, facts.Method)...)
+			}
 		}
-	}
-	return methods
+		return methods
+	})
 }
 
 // provides reports whether v has a method that a structural type demands.

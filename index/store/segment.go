@@ -43,7 +43,7 @@ import (
 //
 // If Close is in docs 2 and 7, and Open in doc 3, the blocks are "\0Close\0Open\0" and 2 2 5 1 3.
 //
-// A block is checked when it is used, so a query pays for what it reads.
+// A block is checked when it is first used, so a query pays for what it reads.
 type segment struct {
 	data []byte
 	// start is the offset of the directory.
@@ -56,6 +56,8 @@ type segment struct {
 	blocks   []block
 	docs     []doc
 	tables   [2][]page
+	filters  [2]nameFilter
+	checked  []atomic.Bool
 	unpacked []atomic.Pointer[[]byte]
 }
 
@@ -96,6 +98,7 @@ func (g *segment) open() bool {
 		if g.intact {
 			g.blocks, g.docs = flat.Records[block](s[0]), flat.Records[doc](s[1])
 			g.tables = [2][]page{flat.Records[page](s[2]), flat.Records[page](s[3])}
+			g.checked = make([]atomic.Bool, len(g.blocks))
 			g.unpacked = make([]atomic.Pointer[[]byte], len(g.blocks))
 		}
 	})
@@ -112,7 +115,13 @@ func (g *segment) stored(i uint32) ([]byte, bool) {
 		return nil, false
 	}
 	data := g.data[b.at : b.at+uint64(b.size)]
-	return data, xxh3.Hash(data) == b.sum
+	if !g.checked[i].Load() {
+		if xxh3.Hash(data) != b.sum {
+			return data, false
+		}
+		g.checked[i].Store(true)
+	}
+	return data, true
 }
 
 func (g *segment) read(e extent) ([]byte, bool) {

@@ -33,6 +33,9 @@ func (g *segment) postings(t table, framed []byte) (list []byte, ok bool) {
 	if !g.open() {
 		return nil, false
 	}
+	if !g.mayHave(t, framed[1:len(framed)-1]) {
+		return nil, true
+	}
 	pages, ok := g.tables[t], true
 	after := sort.Search(len(pages), func(i int) bool {
 		names, intact := g.stored(pages[i].names)
