@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"greppy/bin/greppy/greppytest"
+	"greppy/index/meaning"
 	"greppy/index/meaning/model"
 	"greppy/index/meaning/model/modeltest"
 	"greppy/schema/limits"
@@ -162,8 +163,11 @@ func TestTheModelsLife(t *testing.T) {
 		expectParaphrases(t, r, "--root", "../second")
 	})
 	step("an interrupted job is resumed in the background", func(t *testing.T) {
-		if err := os.Truncate(vectors(t), 1000); err != nil {
-			t.Fatal(err)
+		// The second worktree's would be copied.
+		for _, path := range []string{vectors(t), only(t, r.Store+"/cache/roots/second-*/meaning/*.vectors")} {
+			if err := os.Truncate(path, 1000); err != nil {
+				t.Fatal(err)
+			}
 		}
 		expect(t, r.Run("index", "status"), 0, "meaning  partial", "")
 		expect(t, r.Run("search", "send mail"), 0, "send_mail", "embedding in the background, about ")
@@ -184,6 +188,15 @@ func TestTheModelsLife(t *testing.T) {
 		}
 		expectParaphrases(t, r, "--wait")
 	})
+	step("a tree that is too large", func(t *testing.T) {
+		r.Write("steps.py", "def halve(number):\n    return number / 2\n")
+		expect(t, r.Shell(meaning.MinutesEnv+"=0 greppy index"), 0, "so each search embeds its candidates", "")
+		before := size(t, vectors(t))
+		expect(t, r.Shell(meaning.MinutesEnv+"=0 greppy search 'halve a number' --limit 1"), 0, "halve", "")
+		if size(t, vectors(t)) == before {
+			t.Fatal("the search kept no vector")
+		}
+	})
 	step("a model in a folder", func(t *testing.T) {
 		folder := modeltest.Folder(t, model.Default)
 		r.Env = append(r.Env, model.Env+"="+folder)
@@ -197,4 +210,30 @@ func TestNoNetwork(t *testing.T) {
 	r := greppytest.New(t, library())
 	r.Env = append(r.Env, "HF_HUB_OFFLINE=0", "HF_ENDPOINT="+greppytest.RefusingURL(t))
 	expect(t, r.Run("search", "send mail"), 0, "send_mail", "searched by words alone: cannot download "+model.Default)
+}
+
+func TestTheReleasedModelServesUntilTheDefaultIsThere(t *testing.T) {
+	h, r := newHub(t), greppytest.New(t, library())
+	release, _ := model.Find(model.Released)
+	// As 0.1.0 leaves it, but for the converted weights, which are of another version.
+	dir := filepath.Join(r.Store, "cache", model.Directory, filepath.Base(release.Name)+"-"+release.Revision[:8])
+	if err := os.CopyFS(dir, os.DirFS(modeltest.Folder(t, model.Released))); err != nil {
+		t.Fatal(err)
+	}
+	r.Env = append(r.Env, "HF_HUB_OFFLINE=0", "GREPPY_WAIT=", "HF_ENDPOINT="+greppytest.RefusingURL(t))
+	expect(t, r.Run("index"), 0, "vectors from "+model.Released, "downloading the model "+model.Default)
+	expectParaphrases(t, r)
+	expectParaphrases(t, r, "--wait")
+
+	r.Env = append(r.Env, "HF_ENDPOINT="+h.URL)
+	if err := os.Chtimes(only(t, r.Store+"/cache/models/*/tried"), time.Time{}, time.Now().Add(-limits.UpgradeRetry)); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, r.Run("search", "send mail"), 0, "send_mail", "")
+	for began := time.Now(); strings.Contains(r.Run("index", "status").Stdout, model.Released); time.Sleep(100 * time.Millisecond) {
+		if time.Since(began) > 2*time.Minute {
+			t.Fatal("the default model does not come")
+		}
+	}
+	expect(t, r.Run("index"), 0, "vectors from "+model.Default, "")
 }

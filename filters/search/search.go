@@ -29,7 +29,7 @@ func searchCommand() *cli.Command {
 		Name: "search", Operands: "QUESTION", Min: 1, Max: 1,
 		Summary: "list the eight definitions likeliest to do what QUESTION says",
 		Details: "Ask in plain English; the code need not share a word with it. `-` reads the question from stdin.\n" +
-			"Until the model has embedded the repository, the answer is from words alone, unless --wait is given.",
+			"Until the repository is embedded, the model reads only the best matches by words, unless --wait is given.",
 		Examples: []string{`greppy search "restrict a value to a range"`, `greppy search "retry a request" --kind function --limit 3 --json | greppy read -`},
 		Style:    schema.Style{Hints: true},
 		Run:      search,
@@ -88,7 +88,6 @@ func newSearcher(c *runner.Call) (*searcher, error) {
 	if q.index, err = embedding.Open(c, q.Snapshot, c.Wait); err != nil {
 		return nil, err
 	}
-	q.noticeIfDegraded()
 	return q, nil
 }
 
@@ -108,7 +107,7 @@ func (q *searcher) noticeIfDegraded() {
 		if _, err := home.FindBinary("greppy-model"); err != nil && pending.Download != nil {
 			lacking, next = err, "" // the job is bound to fail
 		}
-	case errors.As(lacking, new(*meaning.Unfinished)):
+	case errors.As(lacking, new(*meaning.Unfinished)) || errors.Is(lacking, meaning.ErrOutOfTime):
 		next = " (--wait does it all)"
 	case errors.Is(lacking, model.ErrOffline) || errors.Is(lacking, meaning.ErrUnstored):
 	case home.Sandboxed():
@@ -120,6 +119,7 @@ func (q *searcher) noticeIfDegraded() {
 }
 
 func (q *searcher) byMeaning(limit int) []rank.Hit {
+	defer q.noticeIfDegraded() // ranking embeds the candidates
 	options := rank.Options{
 		Limit: limit, File: q.call.WantsFile, Kind: func(kind facts.Kind) bool { return q.call.WantsKind(kind.String()) },
 		VectorsOnly: os.Getenv(byVariable) == "vectors",

@@ -42,11 +42,14 @@ func meaningStatus(snapshot *store.Snapshot) schema.IndexPart {
 		return state
 	case s.VectorsErr != nil:
 		state.Detail = s.VectorsErr.Error()
-	case s.Unindexed > 0 || s.Embedded < s.Passages:
+	case s.Unindexed > 0 || s.Embedded < s.Passages && !s.TooLarge:
 		state.Percent, state.Detail = min(state.Percent, 99), "the next search builds it, or `greppy index`"
 	default:
 		state = ready()
 		state.Detail = fmt.Sprintf("%s from %s", schema.Count(s.Embedded, "vector"), s.Model)
+		if s.Embedded < s.Passages {
+			state.Detail += fmt.Sprintf("; all %d would take longer than %s allows, so each search embeds its candidates", s.Passages, meaning.MinutesEnv)
+		}
 		return state
 	}
 	if s.Embedded == 0 {

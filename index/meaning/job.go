@@ -17,18 +17,20 @@ import (
 	"greppy/schema/limits"
 )
 
-// passageTime is about what one core needs for a passage, for estimates before there is a pace.
-const passageTime = 5 * time.Millisecond
+const pollEvery = 20 * time.Millisecond
 
-// job is the embedding of a root. Whoever has it is the one writer of its vectors.
-func (x *Index) job() home.Job { return home.Job{Dir: x.Snapshot.Dir(), Name: "embed"} }
+// job is the embedding of all the code. Worktrees take turns at it, and copy what the others have made.
+func (x *Index) job() home.Job { return home.Job{Dir: x.jobs, Name: "embed"} }
 
-// fetchJob only carries the progress of a download, whose pace says nothing about embedding.
-func (x *Index) fetchJob() home.Job { return home.Job{Dir: x.Snapshot.Dir(), Name: "model"} }
+// questionJob is held by a search while it embeds its candidates. The background job pauses meanwhile.
+func (x *Index) questionJob() home.Job { return home.Job{Dir: x.jobs, Name: "embed-question"} }
+
+// fetchJob is a download, whose pace says nothing about embedding.
+func (x *Index) fetchJob() home.Job { return home.Job{Dir: x.jobs, Name: "model"} }
 
 // waitJob is held by a process that waits for the vectors. The background job then
 // stops and leaves the rest to it, as on a busy machine its low priority would stall the waiter.
-func (x *Index) waitJob() home.Job { return home.Job{Dir: x.Snapshot.Dir(), Name: "embed-wait"} }
+func (x *Index) waitJob() home.Job { return home.Job{Dir: x.jobs, Name: "embed-wait"} }
 
 // niceness is low enough for builds not to notice, and still gets a share of a busy machine.
 const niceness = 10
@@ -43,7 +45,10 @@ type Pending struct {
 
 func (p *Pending) Error() string {
 	left := "about " + schema.Count(p.Seconds(), "second")
-	if p.Download != nil {
+	switch {
+	case p.Download != nil && p.Left == 0:
+		return Downloading(*p.Download) + " in the background"
+	case p.Download != nil:
 		return Downloading(*p.Download) + " in the background, then embedding for " + left
 	}
 	return "embedding in the background, " + left + " left"
@@ -54,19 +59,31 @@ func Downloading(r model.Release) string {
 	return fmt.Sprintf("downloading the model %s (%d MB, once) from %s", r.Name, (r.Size()+5e5)/1e6, model.Host())
 }
 
-// catchUp embeds the few passages that an edit leaves, and starts the job for anything more.
+// isDone reports whether the job has nothing to do. Candidates need the model too.
+func (x *Index) isDone(b backlog) bool { return len(b.keys) == 0 && (x.Usable() || x.Corpus.Len == 0) }
+
+// catchUp converts a model that is on the disk, embeds the few passages that an edit leaves, and starts the job for anything more.
 func (x *Index) catchUp() error {
+	age, cause := x.failure()
+	if age >= limits.EmbedRetry {
+		cause = nil
+	}
+	if x.encoder == nil && cause == nil && !x.model.NeedsDownload() {
+		if err := x.noteOutcome(x.prepare()); err != nil {
+			return err
+		}
+	}
 	b := x.backlog()
+	if x.Usable() && len(b.keys) > limits.InlinePassages {
+		_ = x.copyFromOtherRoots(b) // the job reports what cannot be stored
+	}
 	switch {
-	case len(b.keys) == 0:
+	case x.isDone(b):
 		return nil
 	case x.encoder == nil && model.Offline() && x.model.NeedsDownload():
 		return model.ErrOffline
-	case x.log != nil && len(b.keys) <= limits.InlinePassages:
-		if run, err := x.job().TryBegin(); err == nil {
-			defer run.End()
-			return x.embed(b, func(_, _ int64) {})
-		}
+	case x.Usable() && len(b.keys) <= limits.InlinePassages:
+		return x.embed(b, func(_, _ int64) {})
 	}
 	switch taken := x.job().Running() || x.waitJob().Running(); {
 	case taken && home.EndsWithCommand():
@@ -75,10 +92,10 @@ func (x *Index) catchUp() error {
 	case taken:
 		return x.pending(len(b.keys))
 	}
-	if age, cause := x.failure(); cause != nil && age < limits.EmbedRetry {
+	if cause != nil {
 		return cause
 	}
-	if home.JobsDie(x.Snapshot.Dir()) {
+	if home.JobsDie(x.jobs) {
 		return x.embedSlice(len(b.keys))
 	}
 	if _, err := x.job().Start("", x.options.Background...); err != nil {
@@ -88,13 +105,13 @@ func (x *Index) catchUp() error {
 }
 
 // guessTime is about how long that many passages take, before there is a pace to go by.
-func guessTime(passages int) time.Duration {
-	return time.Duration(passages) * passageTime / time.Duration(runtime.GOMAXPROCS(0))
+func (x *Index) guessTime(passages int) time.Duration {
+	return time.Duration(passages) * x.passageTime() / time.Duration(runtime.GOMAXPROCS(0))
 }
 
 func (x *Index) pending(passages int) *Pending {
 	progress, _ := x.job().Progress()
-	progress.Left = cmp.Or(progress.Left, guessTime(passages))
+	progress.Left = cmp.Or(progress.Left, x.guessTime(passages))
 	p := &Pending{Progress: progress}
 	if x.encoder == nil && x.model.NeedsDownload() {
 		p.Download = &x.model.Release
@@ -117,9 +134,9 @@ func (x *Index) failure() (age time.Duration, cause error) {
 	return 0, nil
 }
 
-// complete embeds everything, after whoever has the job is done.
+// complete does the job, after whoever has it is done.
 func (x *Index) complete() error {
-	if len(x.backlog().keys) == 0 && !x.background {
+	if x.isDone(x.backlog()) && !x.background {
 		return nil
 	}
 	if !x.background {
@@ -135,7 +152,7 @@ func (x *Index) complete() error {
 		} else if p, ok := x.job().Progress(); ok {
 			x.options.report("embedding", p)
 		}
-		time.Sleep(20 * time.Millisecond)
+		time.Sleep(pollEvery)
 	}
 	if err != nil {
 		return err
@@ -144,7 +161,6 @@ func (x *Index) complete() error {
 	return x.work(run)
 }
 
-// work does the job, and leaves a note of any failure for the searches that do not wait.
 func (x *Index) work(run *home.Run) error {
 	err := x.prepare()
 	if err == nil {
@@ -152,6 +168,11 @@ func (x *Index) work(run *home.Run) error {
 			err = fmt.Errorf("cannot store vectors: %w", err)
 		}
 	}
+	return x.noteOutcome(err)
+}
+
+// noteOutcome leaves a note of any failure for the searches that do not wait, and returns it.
+func (x *Index) noteOutcome(err error) error {
 	switch {
 	case x.dirs.Own == "":
 	case err == nil || errors.Is(err, model.ErrOffline) || errors.As(err, new(*Unfinished)):
@@ -167,6 +188,9 @@ func (x *Index) fill(run *home.Run) error {
 		lowerPriority()
 	}
 	b := x.backlog()
+	if x.sliced {
+		b.limit = x.embeddingSlice()
+	}
 	if err := x.copyFromOtherRoots(b); err != nil {
 		return err
 	}
@@ -183,14 +207,19 @@ func (x *Index) fill(run *home.Run) error {
 // prepare gets the model, and the vectors that others have added meanwhile.
 func (x *Index) prepare() (err error) {
 	if x.encoder == nil {
-		if x.encoder, err = x.model.Prepare(x.fetch); err != nil {
+		if x.encoder, err = x.model.Prepare(x.fetcher(x.model)); err != nil {
 			return err
 		}
+		x.chooseForm()
 	}
 	return x.reopen()
 }
 
-func (x *Index) fetch(dir string) error {
+func (x *Index) fetcher(m *model.Model) func(dir string) error {
+	return func(dir string) error { return x.fetch(m.Release, dir) }
+}
+
+func (x *Index) fetch(release model.Release, dir string) error {
 	run, err := x.fetchJob().Begin()
 	if err != nil {
 		return err
@@ -202,10 +231,10 @@ func (x *Index) fetch(dir string) error {
 		defer time.AfterFunc(x.options.Slice, cancel).Stop()
 	}
 	// What an earlier run has fetched says nothing about this one's pace.
-	had := min(cache.Size(dir), x.model.Size())
-	latest := run.Report(had, x.model.Size())
-	err = x.options.Fetch(ctx, x.model.Release, dir, func(done int64) {
-		latest = run.Report(max(done, had), x.model.Size())
+	had := min(cache.Size(dir), release.Size())
+	latest := run.Report(had, release.Size())
+	err = x.options.Fetch(ctx, release, dir, func(done int64) {
+		latest = run.Report(max(done, had), release.Size())
 		x.options.report("downloading", latest)
 	})
 	switch {
@@ -216,5 +245,5 @@ func (x *Index) fetch(dir string) error {
 	case ctx.Err() != nil:
 		err = fmt.Errorf("no data for %s", x.options.Slice)
 	}
-	return fmt.Errorf(cannotDownload+"%s from %s: %w", x.model.Name, model.Host(), err)
+	return fmt.Errorf(cannotDownload+"%s from %s: %w", release.Name, model.Host(), err)
 }

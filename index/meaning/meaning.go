@@ -16,6 +16,7 @@ import (
 	"greppy/index/meaning/model"
 	"greppy/index/meaning/vectors"
 	"greppy/index/store"
+	"greppy/index/walk"
 	"greppy/schema/limits"
 )
 
@@ -29,7 +30,8 @@ type Options struct {
 	Wait bool
 	// Patience, if positive, is how long to spend on words before Open returns a *store.Busy.
 	Patience time.Duration
-	// Slice is how long to download, and how long to embed, where background jobs are killed.
+	// Slice is how long a search embeds its candidates at most. Where background jobs are killed, it
+	// also downloads for that long, and does half as long of the job.
 	Slice time.Duration
 	// Background is the arguments that make the running binary call Open on this root, with Wait.
 	Background []string
@@ -52,10 +54,14 @@ type Index struct {
 	// VectorsErr says why some or all vectors are missing. It is model.ErrOff if the
 	// user wants none, a *Pending if they are on their way, and an *Unfinished if later searches will add to them.
 	VectorsErr error
+	// Upgrading is the model whose download has just begun, while an older one serves.
+	Upgrading *model.Release
 
 	options    Options
 	dirs       home.Layers
-	background bool // this process is the detached job
+	jobs       string  // the directory of the jobs, which all worktrees of a repository share
+	minutes    float64 // of CPU time, that the job may take
+	background bool    // this process is the detached job
 	model      *model.Model
 	encoder    *encoder.Model
 	log        *vectors.Log
@@ -63,11 +69,22 @@ type Index struct {
 	progress   home.Progress // of this process's own embedding
 }
 
+func newIndex(snapshot *store.Snapshot, options Options) *Index {
+	x := &Index{Snapshot: snapshot, options: options, dirs: snapshot.Layers().Sub(subdir), jobs: snapshot.Dir()}
+	if main := walk.MainWorkTree(snapshot.Root()); main != snapshot.Root() && x.jobs != "" {
+		if shared, err := home.Cache.ForRoot(main); err == nil {
+			x.jobs = shared
+		}
+	}
+	return x
+}
+
 // Open brings the words of a snapshot up to date, and its vectors as far as the
 // options allow. Trouble with the model is no error: see Index.VectorsErr.
 func Open(snapshot *store.Snapshot, options Options) (*Index, error) {
-	x := &Index{Snapshot: snapshot, options: options, dirs: snapshot.Layers().Sub(subdir)}
+	x := newIndex(snapshot, options)
 	x.background = x.job().Inherited()
+	onlyUpgrades := x.fetchJob().Inherited()
 	var loading sync.WaitGroup
 	loading.Go(x.load)
 	words := corpus.Options{Progress: func(p home.Progress) { options.report("indexing words", p) }}
@@ -82,10 +99,15 @@ func Open(snapshot *store.Snapshot, options Options) (*Index, error) {
 			return nil, fmt.Errorf("cannot go on indexing in the background: %w; run greppy index", err)
 		}
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case x.model == nil:
+	}
+	if x.model != nil && x.model.StandsFor != nil && !model.Offline() {
+		x.upgrade()
+	}
+	x.chooseForm()
+	switch {
+	case x.model == nil || onlyUpgrades:
 	case options.Wait:
 		x.VectorsErr = x.complete()
 	default:
@@ -96,6 +118,9 @@ func Open(snapshot *store.Snapshot, options Options) (*Index, error) {
 
 // load opens the model and the vectors, if they are there.
 func (x *Index) load() {
+	if x.minutes, x.VectorsErr = allowedMinutes(); x.VectorsErr != nil {
+		return
+	}
 	x.model, x.VectorsErr = model.Choose()
 	if x.model != nil {
 		x.encoder, _ = x.model.Load()
@@ -117,32 +142,29 @@ func (x *Index) reopen() (err error) {
 	return err
 }
 
-func (x *Index) tokens(prefix, text string) []int32 {
-	return x.encoder.Tokens(prefix+text, limits.PassageTokens)
+// chooseForm gives the model the passages that suit it.
+func (x *Index) chooseForm() {
+	if x.encoder != nil && x.encoder.Modern {
+		x.Corpus.Form = corpus.AsCode
+	}
 }
 
-// Usable reports whether there are enough vectors to rank by: those of more
-// than half of the code. Tests are embedded last, and do not count.
-func (x *Index) Usable() bool {
-	if x.log == nil || x.VectorsErr == nil {
-		return x.log != nil
+func (x *Index) tokens(text string, limit int) []int32 {
+	if x.Corpus.Form == corpus.AsWords {
+		limit = limits.WordTokens
 	}
-	balance := 0
-	for _, file := range x.Corpus.Files {
-		for _, entry := range file.Entries {
-			if x.log.Has(x.Corpus.Key(&entry)) {
-				balance++
-			} else if !entry.Is(corpus.Test) {
-				balance--
-			}
-		}
-	}
-	return balance > 0
+	return x.encoder.Tokens(text, limit)
 }
+
+// Usable reports whether there is a model to rank by, however few vectors it has made.
+func (x *Index) Usable() bool { return x.log != nil }
+
+// Vectors is the number of stored vectors, in use or not. The index must be Usable.
+func (x *Index) Vectors() int { return x.log.Total() }
 
 // Embed returns the vector of a question. The index must be Usable.
 func (x *Index) Embed(question string) vectors.Vector {
-	return vectors.Quantize(x.encoder.Embed(x.tokens(x.model.QueryPrefix, question))[0])
+	return vectors.Quantize(x.encoder.Embed(x.tokens(x.model.QueryPrefix+question, limits.QueryTokens))[0])
 }
 
 // Vector returns the vector of a passage, if it has been embedded. The index must be Usable.

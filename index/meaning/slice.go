@@ -31,10 +31,16 @@ func (u *Unfinished) Error() string {
 // ErrUnstored says that vectors are missing, and are too many to make again for each search.
 var ErrUnstored = errors.New("nothing can be stored here; `greppy index` outside the sandbox embeds the rest")
 
+// ErrOutOfTime says that a search has not embedded all of its candidates.
+var ErrOutOfTime = errors.New("there was no time to embed every candidate; the same search goes on with them")
+
+// embeddingSlice leaves the other half of the time to the question's candidates.
+func (x *Index) embeddingSlice() time.Duration { return max(x.options.Slice/2, 1) }
+
 // embedSlice does as much of the background job's work as one search can wait for.
 func (x *Index) embedSlice(missing int) error {
 	inMemory := x.dirs.Own == ""
-	if inMemory && (x.model.NeedsDownload() || guessTime(missing) > x.options.Slice) {
+	if inMemory && (x.model.NeedsDownload() || x.guessTime(missing) > x.embeddingSlice()) {
 		return ErrUnstored
 	}
 	run, err := x.job().TryBegin()
@@ -64,7 +70,7 @@ func (x *Index) embedSlice(missing int) error {
 
 // unfinished takes the time left at a measured pace, or 0 if there is none.
 func (x *Index) unfinished(missing int, left time.Duration) *Unfinished {
-	total := len(x.passages())
-	progress := home.Progress{Done: int64(total - missing), Total: int64(total), Left: cmp.Or(left, guessTime(missing))}
-	return &Unfinished{Progress: progress, Slice: x.options.Slice}
+	total := len(x.passages(notEmbeddedAhead))
+	progress := home.Progress{Done: int64(total - missing), Total: int64(total), Left: cmp.Or(left, x.guessTime(missing))}
+	return &Unfinished{Progress: progress, Slice: x.embeddingSlice()}
 }

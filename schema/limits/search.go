@@ -8,13 +8,19 @@ const (
 	QueryBytes = 4 << 10
 	// QueryWords is how many different words of a question are looked up.
 	QueryWords = 48
-	// PassageTokens is how much of a definition, or of a question, the model reads.
-	PassageTokens = 96
-	// InlinePassages is how many definitions a search embeds by itself, in some
-	// tens of milliseconds, before it leaves the work to the background job.
+	// PassageTokens is how much of a definition the model reads, and QueryTokens how much of a question.
+	PassageTokens, QueryTokens = 256, 512
+	// WordTokens replaces both for a model that reads words and not code.
+	WordTokens = 96
+	// InlinePassages is how many changed definitions a search embeds by itself, in a
+	// fifth of a second, before it leaves the work to the background job.
 	InlinePassages = 16
-	// EmbedSlice is how long a search embeds where no background job survives.
+	// Candidates is how many of a question's best passages a search embeds, if the job has not.
+	Candidates = 160
+	// EmbedSlice is how long a search embeds its candidates at most, and downloads where no background job survives.
 	EmbedSlice = 4 * time.Second
+	// EmbedMinutes is the CPU time beyond which a tree is not embedded as a whole.
+	EmbedMinutes = 10
 	// PlusDepth is how many places of each ranking plus fuses, and PlusSeeds how
 	// many of the best hits bring their graph neighbours.
 	PlusDepth, PlusSeeds = 50, 3
@@ -30,4 +36,6 @@ const (
 	DownloadStall = 30 * time.Second
 	// EmbedRetry is how long searches leave a failed background job alone.
 	EmbedRetry = 5 * time.Minute
+	// UpgradeRetry is the time between tries to download the default model, while an older one serves.
+	UpgradeRetry = time.Hour
 )

@@ -28,10 +28,12 @@ func Open(c *runner.Call, snapshot *store.Snapshot, wait bool) (*meaning.Index, 
 		Slice:      limits.EmbedSlice,
 		Background: []string{"index", "--only", Part, "--root", snapshot.Root()},
 		Fetch: func(ctx context.Context, release model.Release, dir string, progress func(int64)) error {
-			if home.PortsForbidden() && !model.Offline() {
+			// Files that are all there are only checked.
+			downloads := !model.Offline() && !release.IsIn(dir)
+			if downloads && home.PortsForbidden() {
 				return errors.New("this sandbox has no network")
 			}
-			if !model.Offline() {
+			if downloads {
 				c.Notice("%s", meaning.Downloading(release))
 			}
 			return fetch(ctx, release, dir, progress)
@@ -55,6 +57,9 @@ func Open(c *runner.Call, snapshot *store.Snapshot, wait bool) (*meaning.Index, 
 	}
 	if err != nil {
 		return nil, query.OpenFailure(err)
+	}
+	if x.Upgrading != nil {
+		c.Notice("%s in the background; the model of 0.1.0 serves until then", meaning.Downloading(*x.Upgrading))
 	}
 	return x, nil
 }

@@ -186,7 +186,9 @@ func buildSegment(snapshot *store.Snapshot, dir string, files []facts.FileID) (*
 		// A file that has changed under us is left out, and will be missing next time.
 		if source, ok := readSource(snapshot, id); ok {
 			uses := source.uses()
-			source.each(func(entry Entry, description *Description, _ [forms]string) { b.add(entry, description, uses[entry.Def+1]) })
+			source.each(func(entry Entry, description *Description, _ [forms]string) {
+				b.add(entry, description, uses[entry.Def+1])
+			})
 			record.identity, record.count = identity(source.path, snapshot.Hash(id)), int32(len(b.entries))-record.first
 			b.files = append(b.files, record)
 		}

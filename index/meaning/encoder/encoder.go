@@ -5,6 +5,7 @@ package encoder
 import (
 	"math"
 	"sync"
+	"time"
 
 	"greppy/index/meaning/kernel"
 )
@@ -41,6 +42,13 @@ type pass struct {
 
 // Dimensions is the length of a vector.
 func (m *Model) Dimensions() int { return int(m.Hidden) }
+
+// TokenTime is about what a token takes on one core of a recent CPU with these kernels.
+func (m *Model) TokenTime() time.Duration {
+	l := &m.layers[0]
+	products := len(m.layers) * (len(l.qkv.Weights) + len(l.attentionOutput.Weights) + len(l.intermediate.Weights) + len(l.output.Weights))
+	return time.Duration(products / m.Kernels.Pace)
+}
 
 // Tokens returns at most limit tokens of the start of text.
 func (m *Model) Tokens(text string, limit int) []int32 {

@@ -22,6 +22,8 @@ const (
 // A Set is the kernels of one instruction set.
 type Set struct {
 	Name string
+	// Pace is about how many weights one core of a recent CPU gets through in a nanosecond of encoding.
+	Pace int
 
 	// Activations are quantised to the integers low..high, which is whatever the
 	// instruction set can multiply by a signed byte without saturating.

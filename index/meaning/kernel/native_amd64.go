@@ -12,7 +12,7 @@ func native() []*Set {
 	}
 	// VPMADDUBSW saturates at 16 bits, which two products of 7 by 8 bits never reach.
 	avx2 := Set{
-		Name: "avx2", high: math.MaxInt8, tileWidth: Lanes,
+		Name: "avx2", Pace: 95, high: math.MaxInt8, tileWidth: Lanes,
 		tileInt: tileIntAVX2, tileFloat: tileFloatAVX2, bounds: boundsAVX2, quantize: quantizeAVX2,
 		expSum: expSumAVX2, addMoments: addMomentsAVX2, rescale: rescaleAVX2, gelu: geluAVX2, dot: dotAVX2,
 	}
@@ -21,6 +21,7 @@ func native() []*Set {
 	}
 	vnni := avx2
 	vnni.Name, vnni.high, vnni.tileWidth, vnni.tileInt = "avx512-vnni", math.MaxUint8, Span, tileIntVNNI
+	vnni.Pace = 190
 	return []*Set{&vnni, &avx2}
 }
 

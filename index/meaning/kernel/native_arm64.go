@@ -8,7 +8,7 @@ import (
 
 func native() []*Set {
 	neon := portable()
-	neon.Name = "neon"
+	neon.Name, neon.Pace = "neon", 25
 	neon.tileInt, neon.tileFloat, neon.bounds, neon.quantize = tileIntNEON, tileFloatNEON, boundsNEON, quantizeNEON
 	neon.expSum, neon.addMoments, neon.rescale, neon.gelu, neon.dot = expSumNEON, addMomentsNEON, rescaleNEON, geluNEON, dotNEON
 	// Every arm64 Mac has the dot product extension.
@@ -16,7 +16,7 @@ func native() []*Set {
 		return []*Set{neon}
 	}
 	sdot := *neon
-	sdot.Name, sdot.tileInt = "neon-dotprod", tileIntSDOT
+	sdot.Name, sdot.Pace, sdot.tileInt = "neon-dotprod", 95, tileIntSDOT
 	return []*Set{&sdot, neon}
 }
 

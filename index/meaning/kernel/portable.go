@@ -17,7 +17,7 @@ var constants = [...]float32{
 
 func portable() *Set {
 	return &Set{
-		Name: "portable", low: math.MinInt8, high: math.MaxInt8, tileWidth: Lanes,
+		Name: "portable", Pace: 4, low: math.MinInt8, high: math.MaxInt8, tileWidth: Lanes,
 		tileInt: tileIntGo, tileFloat: tileFloatGo, bounds: boundsGo, quantize: quantizeGo,
 		expSum: expSumGo, addMoments: addMomentsGo, rescale: rescaleGo, gelu: geluGo, dot: dotGo,
 	}

@@ -1,5 +1,11 @@
 package model
 
+import (
+	"os"
+	"path/filepath"
+	"slices"
+)
+
 // Default is the model used unless Env names another. The manual has the
 // measurements behind the choice.
 const Default = "ibm-granite/granite-embedding-small-english-r2"
@@ -28,6 +34,14 @@ func (r Release) Size() (total int64) {
 		total += file.Size
 	}
 	return total
+}
+
+// IsIn reports whether a folder has all the files, at their sizes.
+func (r Release) IsIn(folder string) bool {
+	return !slices.ContainsFunc(r.Files, func(file File) bool {
+		info, err := os.Stat(filepath.Join(folder, file.Name))
+		return err != nil || info.Size() != file.Size
+	})
 }
 
 // Catalog lists the models that can be downloaded.

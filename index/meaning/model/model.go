@@ -55,18 +55,40 @@ func Offline() bool {
 type Model struct {
 	Release
 	// ID changes whenever the model's vectors would. It is safe as a file name.
-	ID     string
-	folder string // of the user's own
+	ID string
+	// StandsFor is the default model, if that has yet to be downloaded and this older one serves meanwhile.
+	StandsFor *Model
+	folder    string // of the user's own
+}
+
+func fromCatalog(name string) *Model {
+	release, ok := Find(name)
+	if !ok {
+		return nil
+	}
+	return &Model{Release: release, ID: filepath.Base(name) + "-" + release.Revision[:8]}
+}
+
+// chooseDefault keeps a user of 0.1.0 with its model until the default is there.
+func chooseDefault() *Model {
+	wanted, released := fromCatalog(Default), fromCatalog(Released)
+	if wanted.NeedsDownload() && !released.NeedsDownload() {
+		released.StandsFor = wanted
+		return released
+	}
+	return wanted
 }
 
 // Choose returns the model that the environment asks for.
 func Choose() (*Model, error) {
-	name := cmp.Or(os.Getenv(Env), Default)
-	if name == Off {
+	name := os.Getenv(Env)
+	switch m := fromCatalog(name); {
+	case name == "":
+		return chooseDefault(), nil
+	case name == Off:
 		return nil, ErrOff
-	}
-	if release, ok := Find(name); ok {
-		return &Model{Release: release, ID: filepath.Base(name) + "-" + release.Revision[:8]}, nil
+	case m != nil:
+		return m, nil
 	}
 	folder, err := filepath.Abs(name)
 	if info, statErr := os.Stat(folder); err != nil || statErr != nil || !info.IsDir() {
@@ -126,11 +148,7 @@ func (m *Model) source() string {
 		return m.folder
 	}
 	for _, dir := range home.Cache.FindInUse(Directory, m.ID) {
-		lacks := func(file File) bool {
-			info, err := os.Stat(filepath.Join(dir, file.Name))
-			return err != nil || info.Size() != file.Size
-		}
-		if !slices.ContainsFunc(m.Files, lacks) {
+		if m.IsIn(dir) {
 			return dir
 		}
 	}

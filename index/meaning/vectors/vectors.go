@@ -142,6 +142,15 @@ func (l *Log) Close() {
 // Len is the number of records, in use or not.
 func (l *Log) Len() int { return len(l.data) / l.size }
 
+// Total is Len with the read-only logs.
+func (l *Log) Total() int {
+	total := l.Len()
+	for _, lower := range l.below {
+		total += lower.Len()
+	}
+	return total
+}
+
 // Get returns the vector for a key, if the log has an intact one.
 func (l *Log) Get(key Key) (Vector, bool) {
 	if row, ok := l.rows.Find(key); ok {
@@ -162,13 +171,18 @@ func (l *Log) Has(key Key) bool {
 	return ok || slices.ContainsFunc(l.below, func(lower *Log) bool { return lower.Has(key) })
 }
 
-// Append adds records to the file, which shows them at the next Open or Refresh. There
-// must be one writer at a time.
+// Append adds records to the file, which shows them at the next Open or Refresh. Other
+// processes may do so too. What is added during another's Compact is lost, and merely missing.
 func (l *Log) Append(records []byte) error {
 	if len(records) == 0 || l.path == "" {
 		l.unsaved = append(l.unsaved, records...)
 		return nil
 	}
+	lock, err := home.Lock(l.path)
+	if err != nil {
+		return err
+	}
+	defer lock.Unlock()
 	file, err := os.OpenFile(l.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
