@@ -57,11 +57,14 @@ func (x *Index) Render(t *Text) {
 // IndexPart is the state of one part of the index.
 type IndexPart struct {
 	Type        string `json:"type"`
-	Name        string `json:"name" doc:"graph, text or meaning; more may be added."`
+	Name        string `json:"name" doc:"graph, text, meaning or watcher; more may be added."`
 	State       string `json:"state" doc:"ready, building, partial or absent."`
 	Percent     int    `json:"percent" doc:"How much of it is built."`
 	SecondsLeft int    `json:"seconds_left,omitempty" doc:"While it is building, once that is known."`
 	Detail      string `json:"detail,omitempty"`
+	PID         int    `json:"pid,omitempty" doc:"Of the watcher."`
+	Answered    int    `json:"answered,omitempty" doc:"How often the watcher has spared a query the check of some files."`
+	Restarts    int    `json:"restarts,omitempty" doc:"How often the watcher has started afresh, after an overflow or a mount."`
 }
 
 // Render writes one line.
@@ -119,7 +122,7 @@ func (c *Cache) Render(t *Text) {
 // Check is what doctor found out about one part.
 type Check struct {
 	Type   string `json:"type"`
-	Name   string `json:"name" doc:"store, index, grep, rg, git, helpers, browser, model, gateway, sandbox or output; more may be added."`
+	Name   string `json:"name" doc:"store, index, watcher, grep, rg, git, helpers, browser, model, gateway, sandbox or output; more may be added."`
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail" doc:"What was found, or what is lost without it."`
 	Fix    string `json:"fix,omitempty" doc:"How to get it, or what would help in this sandbox."`

@@ -18,6 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"greppy/bin/greppy/greppytest"
+	"greppy/index/watch"
 )
 
 const (
@@ -44,7 +45,7 @@ type worker struct {
 }
 
 // TestSoak is what `make soak` runs. GREPPY_SOAK is its duration, and GREPPY_SOAK_BINARY
-// a greppy to use in place of the tests' own, such as one built with -race.
+// a greppy to use in place of the tests' own, such as one built with -race. Half of that time is with the watcher.
 func TestSoak(t *testing.T) {
 	if os.Getenv("GREPPY_SOAK") == "" {
 		t.Skip("set GREPPY_SOAK to a duration, or run make soak")
@@ -53,6 +54,13 @@ func TestSoak(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Run("plain", func(t *testing.T) { runSoak(t, duration/2, false) })
+	if watch.Supported {
+		t.Run("watched", func(t *testing.T) { runSoak(t, duration/2, true) })
+	}
+}
+
+func runSoak(t *testing.T, duration time.Duration, withWatcher bool) {
 	files := map[string]string{"go.mod": "module soak\n", "shared.go": "package soak\n\n"}
 	for i := range soakEditors {
 		files["shared.go"] += work(i, 0) + "\n"
@@ -80,7 +88,11 @@ func TestSoak(t *testing.T) {
 			workers.Go(w.query)
 		}
 	}
+	if withWatcher {
+		workers.Go((&worker{soak: s, random: rand.New(rand.NewPCG(2, 0))}).upsetWatcher)
+	}
 	workers.Wait()
+	s.repo.Run("index", "--unwatch")
 	t.Logf("%d commands, %d of them killed", s.ran.Load(), s.kills.Load())
 
 	s.expectNoProcess()

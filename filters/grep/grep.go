@@ -35,7 +35,7 @@ type command interface {
 	Directories() []string
 	Compile() (*regex.Regexp, error)
 	UnsupportedReason(system.Tool) string
-	AlwaysReads(path string) bool
+	ReadsIgnoreFiles() bool
 	Run(*scan.Session) int
 }
 

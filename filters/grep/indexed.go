@@ -69,7 +69,7 @@ func candidateFilters(c command, re *regex.Regexp) (map[string]*text.CandidateFi
 	}
 	for _, dir := range c.Directories() {
 		var filter *text.CandidateFilter
-		if filter, err = text.NewCandidateFilter(dir, re.Needs, c.AlwaysReads); err == nil {
+		if filter, err = text.NewCandidateFilter(dir, re.Needs, c.ReadsIgnoreFiles()); err == nil {
 			found[dir] = filter
 		}
 	}

@@ -46,6 +46,9 @@ func doctor(c *runner.Call) error {
 	storage, box := checkStore(), examineSandbox(c.Root())
 	put("store", storage)
 	put("index", checkIndex(c.Root()))
+	if check, worthSaying := checkWatcher(c.Root()); worthSaying {
+		put(watcherPart, check)
+	}
 	put("grep", checkTool("grep", "grep", "`greppy grep` uses the built-in engine, which has fewer flags"))
 	put("rg", checkTool("rg", "ripgrep", "`greppy rg` uses the built-in engine, which has fewer flags"))
 	put("git", checkTool("git", "git", "tracked files that an ignore rule matches are not indexed, and the agent cannot run"))

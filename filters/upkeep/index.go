@@ -12,6 +12,7 @@ import (
 	"greppy/index/cache"
 	"greppy/index/home"
 	"greppy/index/store"
+	"greppy/index/watch"
 	"greppy/schema"
 )
 
@@ -28,18 +29,22 @@ func indexCommand() *cli.Command {
 		Name: "index", Operands: "[PATH]", Max: 1,
 		Summary: "build the whole index, and wait for it",
 		Details: "Queries build and update the index by themselves; this does it ahead of time, and checks\n" +
-			"every stored block. PATH is anywhere in the repository to index.",
-		Examples: []string{"greppy index", "greppy index --only graph", "greppy index status"},
-		Flags: []cli.Flag{&cli.StringSliceFlag{
-			Name: "only", Local: true, Usage: "build the graph and only this `PART` (" + strings.Join(partNames(), ", ") + ")",
-		}},
+			"every stored block. PATH is anywhere in the repository to index.\n" +
+			"--watch is for large trees on Linux. It builds the graph and the text index, or what --only names, and starts a\n" +
+			"process that spares queries the check of every file. That exits after two hours without a query.",
+		Examples: []string{"greppy index", "greppy index --only graph", "greppy index --watch", "greppy index status"},
+		Flags: []cli.Flag{
+			&cli.StringSliceFlag{Name: "only", Local: true, Usage: "build the graph and only this `PART` (" + strings.Join(partNames(), ", ") + ")"},
+			&cli.BoolFlag{Name: "watch", Local: true, Usage: "also start the watcher"},
+			&cli.BoolFlag{Name: "unwatch", Local: true, Usage: "stop the watcher, and build nothing"},
+		},
 		Verbs: []*cli.Command{runner.Command(runner.Verb{
 			Name: "status", Operands: "[PATH]", Max: 1,
 			Summary:  "show the index's counts, size and progress, and the files that it skips",
 			Examples: []string{"greppy index status", "greppy index status --json"},
 			Run:      status,
 		})},
-		Run: build,
+		Run: index,
 	})
 }
 
@@ -65,9 +70,9 @@ func chosenRoot(c *runner.Call) (root string, err error) {
 	return root, nil
 }
 
-func build(c *runner.Call) error {
+func index(c *runner.Call) error {
 	defer home.EndInherited()
-	only := c.Flags.StringSlice("only")
+	only, watching := c.Flags.StringSlice("only"), c.Flags.Bool("watch")
 	for _, name := range only {
 		if !slices.Contains(partNames(), name) {
 			return runner.Usagef("the index has no part %q; it has %s", name, strings.Join(partNames(), ", "))
@@ -77,6 +82,20 @@ func build(c *runner.Call) error {
 	if err != nil {
 		return err
 	}
+	switch unwatch := c.Flags.Bool("unwatch"); {
+	case unwatch && (watching || len(only) > 0):
+		return runner.Usagef("--unwatch goes with neither --watch nor --only")
+	case unwatch:
+		return stopWatching(c, root)
+	case watching && watch.Started():
+		return serveWatcher(root)
+	case watching && len(only) == 0:
+		only = []string{textPart} // embedding a tree that is worth watching takes many minutes
+	}
+	return build(c, root, only, watching)
+}
+
+func build(c *runner.Call, root string, only []string, watching bool) (err error) {
 	if err := home.CheckWidth(root); err != nil && !c.RootGiven() {
 		return schema.Errorf(schema.ExitUsage, "%w", err).Try("greppy index --root DIR")
 	}
@@ -96,6 +115,9 @@ func build(c *runner.Call) error {
 	}
 	cache.CollectIfDue()
 	report(c, snapshot, ready(), chosen)
+	if watching {
+		startWatching(c, snapshot)
+	}
 	return nil
 }
 

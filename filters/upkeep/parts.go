@@ -12,6 +12,8 @@ import (
 // graphPart is the part of the index on which the others stand.
 const graphPart = "graph"
 
+const textPart = "text"
+
 // A part is an index beside the graph.
 type part struct {
 	name string
@@ -22,7 +24,7 @@ type part struct {
 }
 
 // parts are built in this order.
-var parts = []part{{"text", buildText, textStatus}, {embedding.Part, buildMeaning, meaningStatus}}
+var parts = []part{{textPart, buildText, textStatus}, {embedding.Part, buildMeaning, meaningStatus}}
 
 func buildText(_ *runner.Call, snapshot *store.Snapshot) error {
 	return text.Update(snapshot.Root(), snapshot.Tree())

@@ -33,6 +33,7 @@ func status(c *runner.Call) error {
 		return nil
 	}
 	report(c, snapshot, graph, parts)
+	reportWatcher(c, root)
 	for _, skipped := range skippedIn(snapshot) {
 		if !c.Emit(skipped) {
 			break

@@ -22,6 +22,7 @@ import (
 	"greppy/index/lang/descriptor"
 	"greppy/index/resolve"
 	"greppy/index/store"
+	"greppy/index/text"
 	"greppy/index/walk"
 )
 
@@ -39,14 +40,18 @@ type Source interface {
 type Accountant struct {
 	src      Source
 	resolver *resolve.Resolver
-	unparsed func() unparsedFiles
+	narrower *text.Narrower
+	// allUnparsed is for the names that the text index cannot help with.
+	allUnparsed func() unparsedFiles
 	// elsewhere holds the results of mentioningElsewhere, which all the namesakes on a walk ask for.
 	elsewhere sync.Map
 }
 
 // New makes an accountant. It does no work until it is asked something.
 func New(src Source, resolver *resolve.Resolver) *Accountant {
-	return &Accountant{src: src, resolver: resolver, unparsed: sync.OnceValue(func() unparsedFiles { return findUnparsed(src) })}
+	a := &Accountant{src: src, resolver: resolver, narrower: text.NewNarrower(src.Root(), src.Tree())}
+	a.allUnparsed = sync.OnceValue(func() unparsedFiles { return unparsedAmong(src, a.narrower.All()) })
+	return a
 }
 
 // Reach says what an account covers.
@@ -75,7 +80,7 @@ func (a *Accountant) Uses(sym facts.Sym, reach Reach) []resolve.Use {
 	uses = merged(uses, append(others, inText...))
 	// Large files are read only before a definition could be taken for unused.
 	if reach == Everywhere && !slices.ContainsFunc(uses, s.isNeededBy) {
-		return merged(uses, s.inText(s.Name, s.unparsed().large))
+		return merged(uses, s.inText(s.Name, s.unparsed(s.Name).large))
 	}
 	return uses
 }

@@ -26,8 +26,17 @@ type unparsedFiles struct {
 	opaque []facts.FileID
 }
 
-func findUnparsed(src Source) (files unparsedFiles) {
-	for id := range facts.FileID(src.Len()) {
+// unparsed lists those that may spell a name.
+func (a *Accountant) unparsed(name string) unparsedFiles {
+	if candidates, narrowed := a.narrower.Holding(name); narrowed {
+		return unparsedAmong(a.src, candidates)
+	}
+	return a.allUnparsed()
+}
+
+func unparsedAmong(src Source, candidates []int) (files unparsedFiles) {
+	for _, candidate := range candidates {
+		id := facts.FileID(candidate)
 		switch searchable := src.Skip(id) != store.Binary && src.Skip(id) != store.Unreadable; {
 		case !isUnparsed(src, id):
 		case searchable && src.Tree().Stamp(int(id)).Size > limits.MarkupFileBytes:
@@ -46,7 +55,7 @@ func (s *subject) inUnparsedFiles(name string) (uses []resolve.Use) {
 	if s.isLocal() {
 		return nil
 	}
-	files := s.unparsed()
+	files := s.unparsed(name)
 	for _, id := range files.opaque {
 		if raw, err := s.src.Read(id); err != nil || bytes.Contains(raw, []byte(name)) {
 			uses = append(uses, s.guess(id, 0, 0, resolve.Unparsed, false))

@@ -63,7 +63,8 @@ func (a *Accountant) isAllCode(line text.Line, name string) bool {
 // Unparsed lists the lines that spell a name where no facts tell what it means. It is for a name
 // whose definition has gone.
 func (a *Accountant) Unparsed(name string) []text.Line {
-	files := slices.Concat(a.unparsed().text, a.unparsed().large)
+	unparsed := a.unparsed(name)
+	files := slices.Concat(unparsed.text, unparsed.large)
 	for _, id := range a.src.Mentioning(facts.CodeKey(name)) {
 		if len(a.src.Facts(id).Gaps) > 0 {
 			files = append(files, int(id))

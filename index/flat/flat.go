@@ -44,18 +44,35 @@ func Frame(tag string, sections ...[]byte) []byte {
 	return out
 }
 
-// Open checks the frame at the start of data, and returns its count sections
-// and the bytes after it.
+// An Opener returns the count sections of the frame at the start of data, and the bytes after it.
+type Opener func(data []byte, tag string, count int) (sections [][]byte, rest []byte, err error)
+
+// Open is the Opener that checks the frame first.
 func Open(data []byte, tag string, count int) (sections [][]byte, rest []byte, err error) {
+	if !Intact(data) {
+		return nil, nil, ErrDamaged
+	}
+	return OpenIntact(data, tag, count)
+}
+
+// Intact reports whether data starts with a frame that has its checksum. It reads all of that frame.
+func Intact(data []byte) bool {
+	size, ok := frameSize(data)
+	return ok && binary.NativeEndian.Uint64(data) == xxh3.Hash(data[word:size])
+}
+
+func frameSize(data []byte) (size uint64, ok bool) {
 	if len(data) < headerSize || uintptr(unsafe.Pointer(&data[0]))%word != 0 {
-		return nil, nil, ErrDamaged
+		return 0, false
 	}
-	size := binary.NativeEndian.Uint64(data[word:])
-	if size < headerSize || size > uint64(len(data)) || size%word != 0 {
-		return nil, nil, ErrDamaged
-	}
-	checksum, tagHash := binary.NativeEndian.Uint64(data), binary.NativeEndian.Uint64(data[2*word:])
-	if tagHash != xxh3.HashString(tag) || checksum != xxh3.Hash(data[word:size]) {
+	size = binary.NativeEndian.Uint64(data[word:])
+	return size, size >= headerSize && size <= uint64(len(data)) && size%word == 0
+}
+
+// OpenIntact is the Opener for a frame that is known to be Intact. It costs the same at any size.
+func OpenIntact(data []byte, tag string, count int) (sections [][]byte, rest []byte, err error) {
+	size, ok := frameSize(data)
+	if !ok || binary.NativeEndian.Uint64(data[2*word:]) != xxh3.HashString(tag) {
 		return nil, nil, ErrDamaged
 	}
 	sections = make([][]byte, 0, count)

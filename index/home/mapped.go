@@ -9,14 +9,16 @@ import (
 // Map returns the content of a published file, mapped read-only until Unmap
 // or the end of the process. Files in the store are replaced by rename and
 // never rewritten, so the bytes do not change.
-func Map(path string) ([]byte, error) {
+func Map(path string) ([]byte, error) { return MapAndStat(path, new(unix.Stat_t)) }
+
+// MapAndStat is Map, and also describes the very file that it mapped.
+func MapAndStat(path string, stat *unix.Stat_t) ([]byte, error) {
 	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
 	defer unix.Close(fd)
-	var stat unix.Stat_t
-	if err := unix.Fstat(fd, &stat); err != nil {
+	if err := unix.Fstat(fd, stat); err != nil {
 		return nil, &fs.PathError{Op: "stat", Path: path, Err: err}
 	}
 	if stat.Size == 0 {

@@ -17,7 +17,7 @@ func Inspect(root string) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := loadBest(layers.Sub(graphDir))
+	m := loadBest(layers.Sub(graphDir), "")
 	if m.tree == nil {
 		return nil, fs.ErrNotExist
 	}
@@ -25,6 +25,7 @@ func Inspect(root string) (*Snapshot, error) {
 	for i, r := range m.records {
 		if r.state == parsed && m.segments[r.segment] == nil {
 			m.records[i] = record{}
+			m.unread++
 		}
 	}
 	for i, g := range m.segments {

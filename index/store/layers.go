@@ -9,10 +9,10 @@ import (
 // loadBest returns the manifest from which the least work remains, with its segments. Inside a sandbox
 // there are two: the user's, which is read-only, and the sandbox's own, which goes on naming the user's
 // segments for all the files that have not changed. Either may be the later one.
-func loadBest(graph home.Layers) *manifest {
+func loadBest(graph home.Layers, watched string) *manifest {
 	best := &manifest{}
 	for _, dir := range graph.All() {
-		m := loadManifest(dir)
+		m := loadManifest(dir, watched)
 		m.attach(graph)
 		if m.betterThan(best) {
 			best, m = m, best

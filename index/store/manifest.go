@@ -11,11 +11,13 @@ import (
 	"greppy/index/flat"
 	"greppy/index/home"
 	"greppy/index/walk"
+	"greppy/index/watch"
 )
 
 // A manifest is one state of the index, and replacing its file is what commits
-// an update. It is a flat frame of three sections, followed by the tree:
+// an update. It is the tree, followed by a flat frame of four sections:
 //
+//	unread    the number of records that are pending, as a u64
 //	segments  id (the file's name), size, offset of the directory, number of docs
 //	records   for each file of the tree: content hash, segment and doc, counts, state
 //	owners    for each doc of each segment in turn: its file, or -1 once superseded
@@ -24,6 +26,8 @@ import (
 type manifest struct {
 	data    []byte // the mapping, if it came from a file
 	tree    *walk.Tree
+	vouched walk.Vouched // by the watcher, when the file was opened
+	unread  uint64
 	refs    []segmentRef
 	records []record
 	owners  [][]facts.FileID // by segment, then doc
@@ -32,12 +36,15 @@ type manifest struct {
 }
 
 const (
-	formatVersion = 2
+	formatVersion = 3
 	graphDir      = "graph"
 	manifestFile  = "manifest"
 	segmentSuffix = ".seg"
 	noFile        = facts.FileID(-1)
 )
+
+// ManifestPath is where the manifest lies in a root's cache directory.
+const ManifestPath = graphDir + "/" + manifestFile
 
 func manifestTag() string {
 	return "greppy index " + strconv.Itoa(formatVersion) + "." + strconv.Itoa(facts.Version)
@@ -67,27 +74,33 @@ const (
 )
 
 // loadManifest returns an empty manifest, with no tree, if there is no intact one.
-func loadManifest(dir string) *manifest {
-	data, _ := home.Map(filepath.Join(dir, manifestFile))
-	m, ok := decodeManifest(data)
+// It asks the watcher of the root watched about it, unless that is "".
+func loadManifest(dir, watched string) *manifest {
+	file, err := watch.Open(watched, filepath.Dir(dir), ManifestPath)
+	if err != nil {
+		return &manifest{}
+	}
+	m, ok := decodeManifest(file)
 	if !ok {
-		home.Unmap(data)
+		home.Unmap(file.Data)
 		return &manifest{}
 	}
 	return m
 }
 
-func decodeManifest(data []byte) (*manifest, bool) {
-	s, rest, err := flat.Open(data, manifestTag(), 3)
+func decodeManifest(file *watch.File) (*manifest, bool) {
+	s, _, err := file.Frame(manifestTag(), 4)
 	if err != nil {
 		return nil, false
 	}
-	m := &manifest{data: data, refs: flat.Records[segmentRef](s[0]), records: flat.Records[record](s[1])}
-	m.tree, err = walk.Decode(rest)
-	if err != nil || m.tree.Len() != len(m.records) {
+	m := &manifest{
+		data: file.Data, tree: file.Tree, vouched: file.Vouched,
+		unread: flat.Records[uint64](s[0])[0], refs: flat.Records[segmentRef](s[1]), records: flat.Records[record](s[2]),
+	}
+	if m.tree.Len() != len(m.records) {
 		return nil, false
 	}
-	owners := flat.Records[facts.FileID](s[2])
+	owners := flat.Records[facts.FileID](s[3])
 	for _, ref := range m.refs {
 		if ref.docs > uint64(len(owners)) {
 			return nil, false
@@ -99,7 +112,7 @@ func decodeManifest(data []byte) (*manifest, bool) {
 
 // complete reports whether every file has been read, and its facts are there.
 func (m *manifest) complete() bool {
-	return m.hasSegments() && !slices.ContainsFunc(m.records, func(r record) bool { return r.state == pending })
+	return m.hasSegments() && m.unread == 0
 }
 
 func (m *manifest) release() {
@@ -113,13 +126,16 @@ func (m *manifest) release() {
 
 // commit derives the owners from the records, and makes m the state of the index in dir, if there is one.
 func (m *manifest) commit(dir string) error {
-	m.owners = m.owners[:0]
+	m.owners, m.unread = m.owners[:0], 0
 	for _, ref := range m.refs {
 		m.owners = append(m.owners, slices.Repeat([]facts.FileID{noFile}, int(ref.docs)))
 	}
 	for id, r := range m.records {
-		if r.state == parsed {
+		switch r.state {
+		case parsed:
 			m.owners[r.segment][r.doc] = facts.FileID(id)
+		case pending:
+			m.unread++
 		}
 	}
 	if dir == "" {
@@ -130,8 +146,8 @@ func (m *manifest) commit(dir string) error {
 		return err
 	}
 	defer file.Discard()
-	frame := flat.Frame(manifestTag(), flat.Bytes(m.refs), flat.Bytes(m.records), flat.Bytes(slices.Concat(m.owners...)))
-	for _, data := range [][]byte{frame, m.tree.Bytes()} {
+	frame := flat.Frame(manifestTag(), flat.Bytes([]uint64{m.unread}), flat.Bytes(m.refs), flat.Bytes(m.records), flat.Bytes(slices.Concat(m.owners...)))
+	for _, data := range [][]byte{m.tree.Bytes(), frame} {
 		if _, err := file.Write(data); err != nil {
 			return err
 		}

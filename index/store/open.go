@@ -33,7 +33,7 @@ type Options struct {
 	Progress func(home.Progress)
 	// Staying is called once if the build outlasts Patience, and goes on here since background jobs are killed.
 	Staying func(home.Progress)
-	// Verify checks every block now, in place of when a query reads it.
+	// Verify checks every block now, in place of when a query reads it, and takes nothing on a watcher's word.
 	Verify bool
 }
 
@@ -60,7 +60,7 @@ func Open(root string, options Options) (*Snapshot, error) {
 	o.jobsDie = sync.OnceValue(func() bool { return home.JobsDie(o.layers.Own) })
 	markUsed(o.layers.Own)
 	old := o.load()
-	tree, err := walk.Scan(root, old.tree)
+	tree, err := walk.Rescan(root, old.tree, old.vouched)
 	if err == nil && tree == old.tree && old.complete() {
 		return newSnapshot(root, o.layers, old, nil), nil
 	}
@@ -83,7 +83,11 @@ type opener struct {
 }
 
 func (o *opener) load() *manifest {
-	m := loadBest(o.graph)
+	watched := o.root
+	if o.Verify {
+		watched = ""
+	}
+	m := loadBest(o.graph, watched)
 	for i, g := range m.segments {
 		if o.Verify && g != nil && !g.verify() {
 			home.Unmap(g.data)
@@ -105,7 +109,7 @@ func (o *opener) write(old *manifest, tree *walk.Tree) (*Snapshot, *manifest, er
 	} else {
 		old.release()
 		old = latest
-		if tree, err = walk.Scan(o.root, old.tree); err != nil {
+		if tree, err = walk.Rescan(o.root, old.tree, old.vouched); err != nil {
 			run.End()
 			return nil, old, err
 		}

@@ -10,28 +10,101 @@ import (
 	"strconv"
 	"testing"
 	"time"
+
+	"greppy/index/home"
+	"greppy/index/watch"
+	"greppy/index/watch/watchtest"
 )
 
 // TestUpdatedEqualsFresh makes seeded edits, renames and deletions, and compares all
 // that the updated index holds with a fresh one. GREPPY_TEST_SEEDS sets how many seeds.
 func TestUpdatedEqualsFresh(t *testing.T) {
-	seeds, _ := strconv.Atoi(os.Getenv("GREPPY_TEST_SEEDS"))
-	for seed := range cmp.Or(seeds, 6) {
-		t.Run(strconv.Itoa(seed), func(t *testing.T) {
-			root, random := newRoot(t, 12, 0), rand.New(rand.NewPCG(uint64(seed), 0))
-			for step := range 40 {
-				for range 1 + random.IntN(3) {
-					disturb(root, random)
-				}
-				// Old stamps are trusted and young ones are not; both ways must be taken.
-				if random.IntN(3) == 0 {
-					time.Sleep(35 * time.Millisecond)
-				}
-				if got, want := dump(open(t, root, Options{})), freshDump(t, root); got != want {
-					t.Fatalf("step %d, updated:\n%s\nfresh:\n%s", step, got, want)
-				}
+	eachSeed(t, 6, func(t *testing.T, root string, random *rand.Rand) {
+		for range 40 {
+			disturbSome(root, random)
+			expectFresh(t, root)
+		}
+	})
+}
+
+// TestWatchedEqualsFresh is the same in a git repository with a watcher, which also overflows and is killed.
+func TestWatchedEqualsFresh(t *testing.T) {
+	if !watch.Supported {
+		t.Skip("there is no watcher for this platform")
+	}
+	eachSeed(t, 2, func(t *testing.T, root string, random *rand.Rand) {
+		const steps, overflowAt, killAt = 40, 12, 27
+		write(t, root, "still/f.go", "package still\n")
+		must(t, git(root, "init", "-q"))
+		dir, err := home.Cache.ForRoot(root)
+		must(t, err)
+		expectFresh(t, root)
+		pid, spared := int(watchtest.Start(t, root, dir, ManifestPath).PID), 0
+		for step := range steps {
+			change := func() { disturbSome(root, random) }
+			switch {
+			case step == overflowAt:
+				must(t, watchtest.Overflow(pid, root, change))
+			case step == killAt:
+				must(t, watchtest.Kill(pid))
+				change()
+			case random.IntN(5) == 0:
+				switchBranch(root, random)
+			default:
+				change()
 			}
-		})
+			before, _ := watch.Inspect(root, dir)
+			expectFresh(t, root)
+			if after, _ := watch.Inspect(root, dir); after.Answered > before.Answered {
+				spared++
+			} else if step == overflowAt && after.Restarts == 0 {
+				t.Fatal("the queue did not overflow")
+			}
+			// The next change is to meet a watcher that vouches for all that it can.
+			time.Sleep(35 * time.Millisecond)
+			open(t, root, Options{}).Close()
+			pid = int(watchtest.Start(t, root, dir, ManifestPath).PID)
+		}
+		if spared < steps/2 {
+			t.Errorf("the watcher answered after only %d of %d changes", spared, steps)
+		}
+	})
+}
+
+func eachSeed(t *testing.T, usual int, run func(t *testing.T, root string, random *rand.Rand)) {
+	seeds, _ := strconv.Atoi(os.Getenv("GREPPY_TEST_SEEDS"))
+	for seed := range cmp.Or(seeds, usual) {
+		t.Run(strconv.Itoa(seed), func(t *testing.T) { run(t, newRoot(t, 12, 0), rand.New(rand.NewPCG(uint64(seed), 0))) })
+	}
+}
+
+func expectFresh(t *testing.T, root string) {
+	t.Helper()
+	if got, want := dump(open(t, root, Options{})), freshDump(t, root); got != want {
+		t.Fatalf("updated:\n%s\nfresh:\n%s", got, want)
+	}
+}
+
+func git(root string, args ...string) error {
+	return exec.Command("git", append([]string{"-C", root, "-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...).Run()
+}
+
+// switchBranch commits what it can, and goes to one of two branches.
+func switchBranch(root string, random *rand.Rand) {
+	_ = git(root, "add", "-A", "--ignore-errors")
+	_ = git(root, "commit", "-qm", "work")
+	if branch := fmt.Sprint("b", random.IntN(2)); git(root, "checkout", "-qf", branch) != nil {
+		_ = git(root, "checkout", "-qb", branch)
+	}
+}
+
+func disturbSome(root string, random *rand.Rand) {
+	for range 1 + random.IntN(3) {
+		disturb(root, random)
+	}
+	// Old stamps are trusted and young ones are not; both ways must be taken.
+	if random.IntN(3) == 0 {
+		time.Sleep(35 * time.Millisecond)
 	}
 }
 
@@ -48,7 +121,7 @@ func disturb(root string, random *rand.Rand) {
 	}
 	path := file()
 	_ = os.MkdirAll(filepath.Dir(path), 0o755)
-	switch random.IntN(16) {
+	switch random.IntN(17) {
 	case 0:
 		_ = os.Remove(path)
 	case 1, 2:
@@ -77,6 +150,8 @@ func disturb(root string, random *rand.Rand) {
 		} else {
 			_ = os.WriteFile(filepath.Join(git, "info", "exclude"), []byte(pick("", "f2*", "*.py")), 0o644)
 		}
+	case 12:
+		_ = os.Link(file(), path)
 	default:
 		_ = os.WriteFile(path, source(path), 0o644)
 	}

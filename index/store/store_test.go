@@ -14,10 +14,12 @@ import (
 
 	"greppy/index/facts"
 	"greppy/index/home"
+	"greppy/index/watch/watchtest"
 )
 
-// TestMain lets the test binary stand in for greppy as the background build.
+// TestMain lets the test binary stand in for greppy as the background build, and as the watcher.
 func TestMain(m *testing.M) {
+	watchtest.Main()
 	if len(os.Args) == 3 && os.Args[1] == "background" {
 		if _, err := Open(os.Args[2], Options{}); err != nil {
 			fmt.Fprintln(os.Stderr, err)

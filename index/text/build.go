@@ -8,6 +8,7 @@ import (
 	"math/bits"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sys/unix"
@@ -43,15 +44,19 @@ func Stale(root string, tree *walk.Tree) bool {
 		return true
 	}
 	defer x.Close()
-	var all, changed int64
-	for id, known := range x.positions(tree) {
-		cost := readCost(tree, id)
-		all += cost
-		if known < 0 {
-			changed += cost
-		}
+	var changed int64
+	for _, id := range tree.ChangedSince(x.tree) {
+		changed += readCost(tree, id)
 	}
-	return changed*limits.StaleTextShare > all
+	return costsLess(tree, 0, tree.Len(), changed*limits.StaleTextShare)
+}
+
+// costsLess reports whether searching a half-open range of files is less work than bound. It looks at no more than that much.
+func costsLess(tree *walk.Tree, from, to int, bound int64) bool {
+	for id := from; id < to && bound > 0; id++ {
+		bound -= readCost(tree, id)
+	}
+	return bound > 0
 }
 
 // readCost is the work of searching a file, in bytes.
@@ -59,25 +64,6 @@ func readCost(tree *walk.Tree, id int) int64 {
 	// Opening a file costs about as much as searching this much of it.
 	const openCost = 16 << 10
 	return openCost + min(tree.Stamp(id).Size, limits.TrigramFileBytes)
-}
-
-// positions returns the index's id for each file of a current tree, or -1 for a
-// file that is new or may have changed.
-func (x *Index) positions(tree *walk.Tree) []int {
-	ids := make([]int, tree.Len())
-	old := 0
-	for id := range ids {
-		path := tree.Path(id)
-		for old < x.tree.Len() && x.tree.Path(old) < path {
-			old++
-		}
-		ids[id] = -1
-		indexed := old < x.tree.Len() && x.tree.Path(old) == path
-		if indexed && x.tree.Stamp(old) == tree.Stamp(id) && !x.tree.Racy(old) {
-			ids[id] = old
-		}
-	}
-	return ids
 }
 
 // Update builds the text index of root from its current tree if it is Stale.
@@ -95,7 +81,7 @@ func Update(root string, tree *walk.Tree) error {
 	if !Stale(root, tree) {
 		return nil
 	}
-	return publish(filepath.Join(dir, fileName), tree, invert(root, tree, run))
+	return publish(filepath.Join(dir, FileName), tree, invert(root, tree, run))
 }
 
 // A posting is a list being written.
@@ -168,6 +154,9 @@ func (e *extractor) lists(path string, size int64) []uint32 {
 	// ripgrep searches UTF-16 as UTF-8, and grep as it is.
 	if size > limits.TrigramFileBytes || !e.read(path, int(size)) || bom.IsUTF16(e.text) {
 		return []uint32{unindexedList}
+	}
+	if strings.HasSuffix(path, "ignore") {
+		e.seen[0] |= 1 << ignoreFileList
 	}
 	for _, r := range regex.Lookalikes {
 		if bytes.ContainsRune(e.text, r) {

@@ -32,29 +32,27 @@ type CandidateFilter struct {
 }
 
 // NewCandidateFilter finds the index that covers a directory, and checks it against the
-// disk. Files that may meet needs are kept, and so are those for which also,
-// unless it is nil, returns true.
-func NewCandidateFilter(directory string, needs regex.Needs, also func(path string) bool) (*CandidateFilter, error) {
+// disk. Files that may meet needs are kept and, if asked for, those whose names end in "ignore".
+func NewCandidateFilter(directory string, needs regex.Needs, withIgnoreFiles bool) (*CandidateFilter, error) {
 	x, dir, err := covering(directory)
 	if err != nil {
 		return nil, err
 	}
 	f := &CandidateFilter{tree: x.tree, root: x.root, dir: dir, keep: map[string]bool{}, below: map[string][]string{}}
 	candidates := x.candidates(needs)
+	if withIgnoreFiles {
+		candidates.add(x.list(ignoreFileList))
+	}
 	from, to := x.tree.Under(dir)
 	var kept []string
-	var all, left int64
-	for id := from; id < to; id++ {
-		cost := readCost(x.tree, id)
-		all += cost
-		if path := x.tree.Path(id); candidates.has(id) || also != nil && also(path) {
-			kept, left = append(kept, path), left+cost
-		}
+	var left int64
+	for id := range candidates.between(from, to) {
+		kept, left = append(kept, x.tree.Path(id)), left+readCost(x.tree, id)
 	}
-	if left > max(all/limits.SelectiveShare, limits.SelectiveBytes) {
+	if left > limits.SelectiveBytes && costsLess(x.tree, from, to, left*limits.SelectiveShare) {
 		return nil, ErrCommon
 	}
-	changed, err := x.tree.Changed(x.root, dir)
+	changed, err := x.tree.Changed(x.root, dir, x.vouched)
 	if err != nil {
 		return nil, err
 	}

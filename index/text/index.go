@@ -8,11 +8,11 @@
 //	buckets   for each list, u32 where it ends in the postings and u32 its checksum
 //	postings  the lists, one after another
 //
-// Grams are hashed to a number of lists that suits the repository's size. Two lists
-// are special: the files that were not indexed, and those with a letter that folds
-// to ASCII. A list is the gaps between ascending file ids in Elias gamma code, low
-// bit first. Each has its own checksum, so a query reads and checks only the lists
-// that it needs.
+// Grams are hashed to a number of lists that suits the repository's size. Three lists
+// are special: the files that were not indexed, those with a letter that folds to
+// ASCII, and the ignore files. A list is the gaps between ascending file ids in Elias
+// gamma code, low bit first. Each has its own checksum, so a query reads and checks
+// only the lists that it needs.
 //
 // The index is never updated. A file whose stamp differs from the tree's is simply
 // read, and Update builds a new index once there are many of those.
@@ -20,6 +20,7 @@ package text
 
 import (
 	"io/fs"
+	"iter"
 	"math/bits"
 	"os"
 	"path/filepath"
@@ -30,17 +31,20 @@ import (
 	"greppy/index/home"
 	"greppy/index/text/regex"
 	"greppy/index/walk"
+	"greppy/index/watch"
 )
 
 const (
-	fileName = "text"
-	indexTag = "greppy text 3"
+	// FileName is that of the index in a root's cache directory.
+	FileName = "text"
+	indexTag = "greppy text 4"
 )
 
 // The special lists come before those of the grams.
 const (
 	unindexedList = iota
 	lookalikeList
+	ignoreFileList
 	firstGramList
 )
 
@@ -54,6 +58,7 @@ type Index struct {
 	root     string
 	data     []byte
 	tree     *walk.Tree
+	vouched  walk.Vouched // by the watcher, when the index was opened
 	buckets  []bucket
 	postings []byte
 	path     string
@@ -67,7 +72,7 @@ func Open(root string) (*Index, error) {
 	// A sandbox may have one of its own beside the user's.
 	for _, dir := range home.Cache.InUseForRoot(root) {
 		var x *Index
-		if x, err = openFile(root, filepath.Join(dir, fileName)); err != nil {
+		if x, err = openFile(root, dir); err != nil {
 			continue
 		}
 		if latest == nil || x.tree.Scanned() > latest.tree.Scanned() {
@@ -83,23 +88,21 @@ func Open(root string) (*Index, error) {
 	return latest, nil
 }
 
-func openFile(root, path string) (x *Index, err error) {
-	x = &Index{root: root, path: path}
-	if x.data, err = home.Map(x.path); err != nil {
+func openFile(root, dir string) (*Index, error) {
+	file, err := watch.Open(root, dir, FileName)
+	if err != nil {
 		return nil, err
 	}
-	if err := x.decode(); err != nil {
+	x := &Index{root: root, path: filepath.Join(dir, FileName), data: file.Data, tree: file.Tree, vouched: file.Vouched}
+	if err := x.decode(file); err != nil {
 		x.Close()
 		return nil, err
 	}
 	return x, nil
 }
 
-func (x *Index) decode() (err error) {
-	if x.tree, err = walk.Decode(x.data); err != nil {
-		return err
-	}
-	sections, rest, err := flat.Open(x.data[len(x.tree.Bytes()):], indexTag, 1)
+func (x *Index) decode(file *watch.File) error {
+	sections, rest, err := file.Frame(indexTag, 1)
 	if err != nil {
 		return err
 	}
@@ -123,7 +126,18 @@ func (x *Index) Size() int64 { return int64(len(x.data)) }
 // A fileSet has a bit for each file id.
 type fileSet []uint64
 
-func (s fileSet) has(id int) bool { return s[id/64]&(1<<(id%64)) != 0 }
+// between yields the ids in a half-open range.
+func (s fileSet) between(from, to int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := from / 64; i*64 < to; i++ {
+			for word := s[i]; word != 0; word &= word - 1 {
+				if id := i*64 + bits.TrailingZeros64(word); from <= id && id < to && !yield(id) {
+					return
+				}
+			}
+		}
+	}
+}
 
 func (s fileSet) keep(other fileSet) {
 	for i := range s {

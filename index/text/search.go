@@ -88,22 +88,24 @@ func Search(root string, tree *walk.Tree, files []int, re *regex.Regexp) iter.Se
 }
 
 func worthReading(root string, tree *walk.Tree, files []int, needs regex.Needs) []int {
-	files = slices.Clone(files)
-	if files == nil {
-		for id := range tree.Len() {
-			files = append(files, id)
-		}
-	}
-	if len(files) <= filesPerTask || !Selects(needs) {
+	if files != nil && len(files) <= filesPerTask {
 		return files
 	}
-	x, err := Open(root)
-	if err != nil {
+	n := NewNarrower(root, tree)
+	defer n.Close()
+	candidates, narrowed := n.Candidates(needs)
+	switch {
+	case files == nil && !narrowed:
+		return n.All()
+	case files == nil:
+		return candidates
+	case !narrowed:
 		return files
 	}
-	defer x.Close()
-	candidates, positions := x.candidates(needs), x.positions(tree)
-	return slices.DeleteFunc(files, func(id int) bool { return positions[id] >= 0 && !candidates.has(positions[id]) })
+	return slices.DeleteFunc(slices.Clone(files), func(id int) bool {
+		_, found := slices.BinarySearch(candidates, id)
+		return !found
+	})
 }
 
 // isBinary looks for NULs as far into a file as git does, but lets a few pass:

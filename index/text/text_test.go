@@ -72,7 +72,7 @@ func TestOnlyCandidatesAndChangesAreRead(t *testing.T) {
 	if got, want := Word(root, tree, nil, "needle"), []Line{{10, 1, 0, "needle", 0, 6}, {78, 2, 5, "a needle, needles", 2, 8}}; !slices.Equal(got, want) {
 		t.Errorf("found %v, want %v", got, want)
 	}
-	candidates := must(NewCandidateFilter(root, needle(), nil))
+	candidates := must(NewCandidateFilter(root, needle(), false))
 	for path, want := range map[string]bool{
 		"d0": true, "d1": false, "d1/f10": false, "d1/f11": true, "d2": false, "d2/new": false, "d2/f20": true, "d7/f77": false, "d2/unknown": false,
 	} {
@@ -86,7 +86,7 @@ func TestOnlyCandidatesAndChangesAreRead(t *testing.T) {
 	if entries, ok := candidates.Entries("d2"); ok {
 		t.Errorf("d2 has changed, and yet has the entries %v", entries)
 	}
-	if below := must(NewCandidateFilter(root+"/d1", needle(), nil)); below.RulesOut("f10") || !below.RulesOut("f11") {
+	if below := must(NewCandidateFilter(root+"/d1", needle(), false)); below.RulesOut("f10") || !below.RulesOut("f11") {
 		t.Error("a candidates of a sub-directory is wrong")
 	}
 }
@@ -136,17 +136,14 @@ func TestListsSurviveEncoding(t *testing.T) {
 			}
 		}
 	}
-	if err := publish(filepath.Join(must(home.Cache.ForRoot(root)), fileName), tree, postings); err != nil {
+	if err := publish(filepath.Join(must(home.Cache.ForRoot(root)), FileName), tree, postings); err != nil {
 		t.Fatal(err)
 	}
 	x := must(Open(root))
 	defer x.Close()
 	for list := range postings {
-		set := x.list(list)
-		for id := range tree.Len() {
-			if set.has(id) != slices.Contains(want[list], id) {
-				t.Fatalf("list %d is wrong about file %d", list, id)
-			}
+		if got := slices.Collect(x.list(list).between(0, tree.Len())); !slices.Equal(got, want[list]) {
+			t.Fatalf("list %d has %v, want %v", list, got, want[list])
 		}
 	}
 }

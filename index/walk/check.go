@@ -29,25 +29,42 @@ type changes struct {
 
 func (c *changes) none() bool { return len(c.files)+len(c.dirs) == 0 }
 
-// check stats every file and directory of the tree. While nothing has changed,
+// unvouched appends the positions of the directories in a range that nobody vouches for.
+func unvouched(dirs []int, from, to int, vouched Vouched) []int {
+	if len(vouched) == 0 {
+		dirs = slices.Grow(dirs, to-from)
+	}
+	for i := from; i < to; i++ {
+		if !vouched.Has(i) {
+			dirs = append(dirs, i)
+		}
+	}
+	return dirs
+}
+
+// check stats these directories of the tree, and their files. While nothing has changed,
 // it allocates nothing for them.
-func (t *Tree) check(root int) changes {
+func (t *Tree) check(root int, dirs []int) changes {
+	files := 0
+	for _, i := range dirs {
+		files += len(t.membersOf(&t.dirs[i]))
+	}
 	var next atomic.Int64
 	work := func(found *changes) {
 		*found = changes{files: map[uint32]Stamp{}, dirs: map[int]bool{}}
 		for {
 			to := int(next.Add(checkBatch))
-			if to-checkBatch >= len(t.dirs) {
+			if to-checkBatch >= len(dirs) {
 				return
 			}
-			for i := to - checkBatch; i < min(to, len(t.dirs)); i++ {
+			for _, i := range dirs[to-checkBatch : min(to, len(dirs))] {
 				if !t.checkDir(root, &t.dirs[i], found) {
 					found.dirs[i] = true
 				}
 			}
 		}
 	}
-	found := make([]changes, min(runtime.GOMAXPROCS(0), maxCheckers, 1+len(t.files)/filesPerWorker))
+	found := make([]changes, min(runtime.GOMAXPROCS(0), maxCheckers, 1+files/filesPerWorker))
 	var group sync.WaitGroup
 	for i := range found[1:] {
 		group.Go(func() { work(&found[i+1]) })
@@ -67,7 +84,7 @@ func (t *Tree) checkDir(root int, d *directory, found *changes) bool {
 	if d.path.size == 0 {
 		path = ".\x00"
 	}
-	members := t.members[d.members.from:d.members.to]
+	members := t.membersOf(d)
 	at, anchored := root, false
 	if d.path.size > 0 && len(members) >= anchorFrom || d.rules != (Stamp{}) {
 		at, anchored = anchorAt(root, path)

@@ -87,17 +87,36 @@ func (e *encoder) add(n *node) {
 	}
 }
 
-// encoded returns the tree that t's sections make, with its digest and encoding.
+// encoded returns the tree that t's sections make, with its digest, sums and encoding.
 func (t *Tree) encoded() (*Tree, error) {
-	t.head.digest = 0
-	for i := range t.files {
-		f := &t.files[i]
-		seed := t.head.digest + xxh3.HashString(t.path(f.path))
-		if t.Racy(i) {
-			seed += uint64(t.head.scanned)
+	t.head.digest, t.sums, t.apart = 0, make([]uint64, len(t.dirs)), nil
+	for i := range t.dirs {
+		d := &t.dirs[i]
+		files, isRacy := t.hashFiles(d)
+		if files != 0 {
+			t.head.digest = xxh3.HashSeed(flat.Bytes([]uint64{files}), t.head.digest)
 		}
-		t.head.digest = xxh3.HashSeed(flat.Bytes(unsafe.Slice(&f.stamp, 1)), seed)
+		if !isRacy && !d.stamp.Racy(t.head.scanned) && !d.rules.Racy(t.head.scanned) {
+			t.sums[i] = 1 | xxh3.HashSeed(flat.Bytes([]Stamp{d.stamp, d.rules}), files+xxh3.HashString(t.path(d.path)))
+		}
+		if d.notEntered != 0 {
+			t.apart = append(t.apart, uint32(i))
+		}
 	}
-	return Decode(flat.Frame(treeTag, flat.Bytes([]head{t.head}), []byte(t.text), flat.Bytes(t.files), flat.Bytes(t.dirs),
-		flat.Bytes(t.members), flat.Bytes(t.omitted), flat.Bytes(t.watches), []byte(t.lists), flat.Bytes(t.workTrees)))
+	return Decode(flat.Frame(Format, flat.Bytes([]head{t.head}), []byte(t.text), flat.Bytes(t.files), flat.Bytes(t.dirs),
+		flat.Bytes(t.members), flat.Bytes(t.omitted), flat.Bytes(t.watches), []byte(t.lists), flat.Bytes(t.workTrees),
+		flat.Bytes(t.sums), flat.Bytes(t.apart)), flat.OpenIntact)
+}
+
+// hashFiles covers the paths and stamps of a directory's files, and the time of the scan if any is racy.
+func (t *Tree) hashFiles(d *directory) (hash uint64, anyRacy bool) {
+	for _, i := range t.membersOf(d) {
+		f := &t.files[i]
+		hash += xxh3.HashString(t.path(f.path))
+		if t.Racy(int(i)) {
+			hash, anyRacy = hash+uint64(t.head.scanned), true
+		}
+		hash = xxh3.HashSeed(flat.Bytes(unsafe.Slice(&f.stamp, 1)), hash)
+	}
+	return hash, anyRacy
 }

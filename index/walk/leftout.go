@@ -63,10 +63,8 @@ func LeftOut(root string, t *Tree) (parts []Part) {
 	if up := superproject(root); up != "" {
 		parts = append(parts, Part{Omission: Omission{up, Superproject, true}})
 	}
-	for i := range t.dirs {
-		if d := &t.dirs[i]; d.notEntered != 0 {
-			parts = append(parts, Part{Omission: Omission{t.path(d.path), d.notEntered, true}})
-		}
+	for _, i := range t.apart {
+		parts = append(parts, Part{Omission: Omission{t.path(t.dirs[i].path), t.dirs[i].notEntered, true}})
 	}
 	for _, w := range t.workTrees {
 		known := t.trackedIn(w)

@@ -27,7 +27,11 @@ var ErrTooMany = errors.New("ignore what is not source in .gitignore, or name a 
 // Scan returns the current tree of root, an absolute path. Given an earlier
 // tree of the same root, it reads only the directories that changed since, and
 // returns that very tree if nothing did.
-func Scan(root string, old *Tree) (*Tree, error) {
+func Scan(root string, old *Tree) (*Tree, error) { return Rescan(root, old, nil) }
+
+// Rescan is Scan without a look at the directories of old that are vouched for. Git's index and
+// settings, and the ignore files outside the tree, are checked all the same.
+func Rescan(root string, old *Tree, vouched Vouched) (*Tree, error) {
 	scanned := time.Now().UnixNano()
 	fd, err := unix.Open(root, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	if err != nil {
@@ -37,7 +41,7 @@ func Scan(root string, old *Tree) (*Tree, error) {
 	s := &scanner{root: root, fd: fd, old: cmp.Or(old, &Tree{})}
 	if old != nil {
 		gitUnchanged := old.unchanged(old.watches)
-		s.changes = old.check(fd)
+		s.changes = old.check(fd, unvouched(nil, 0, len(old.dirs), vouched))
 		if gitUnchanged && s.none() {
 			return old, nil
 		}

@@ -36,7 +36,8 @@ func (s Stamp) tick() int64 {
 	return fineTick
 }
 
-func stampOf(stat *unix.Stat_t) Stamp {
+// StampOf stamps the file that stat describes.
+func StampOf(stat *unix.Stat_t) Stamp {
 	return Stamp{Size: stat.Size, Mtime: stat.Mtim.Nano(), Ctime: stat.Ctim.Nano(), Inode: stat.Ino}
 }
 
@@ -46,7 +47,7 @@ func stampTarget(path string) Stamp {
 	if unix.Stat(path, &stat) != nil || stat.Mode&unix.S_IFMT == unix.S_IFCHR {
 		return Stamp{} // /dev/null stands for no file in git's settings
 	}
-	return stampOf(&stat)
+	return StampOf(&stat)
 }
 
 // stampAt stamps a NUL-terminated path below an open directory, if it is of the given type.
@@ -55,5 +56,5 @@ func stampAt(dir int, path string, kind uint32) Stamp {
 	if !lstatAt(dir, path, &stat) || uint32(stat.Mode)&unix.S_IFMT != kind { //nolint:unconvert // Mode is narrower on macOS.
 		return Stamp{}
 	}
-	return stampOf(&stat)
+	return StampOf(&stat)
 }

@@ -1,5 +1,5 @@
 // Package walk lists a repository's files as git does, and keeps that list
-// current for the price of one stat a file.
+// current for the price of one stat a file, or less where a watcher vouches for directories.
 package walk
 
 import (
@@ -24,6 +24,8 @@ import (
 //	watches  absolute path and stamp of the files outside the tree that rules came from, grouped by work tree
 //	lists    paths that git named, each followed by a NUL
 //	trees    the work trees: directory, and ranges in watches and lists; sorted by directory
+//	sums     for each directory, see Dir.Sum
+//	apart    the positions of the directories that were not entered
 type Tree struct {
 	data      []byte
 	head      head
@@ -35,9 +37,12 @@ type Tree struct {
 	watches   []stamped
 	lists     string
 	workTrees []workTreeRecord
+	sums      []uint64
+	apart     []uint32
 }
 
-const treeTag = "greppy tree 2"
+// Format names the encoding of a Tree and its version.
+const Format = "greppy tree 3"
 
 type head struct {
 	scanned int64  // nanoseconds, taken before the first stat
@@ -118,8 +123,8 @@ func (o Omission) Written() string {
 }
 
 // Decode opens the tree at the start of data, which must not change afterwards.
-func Decode(data []byte) (*Tree, error) {
-	s, rest, err := flat.Open(data, treeTag, 9)
+func Decode(data []byte, open flat.Opener) (*Tree, error) {
+	s, rest, err := open(data, Format, 11)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +136,7 @@ func Decode(data []byte) (*Tree, error) {
 		data: data[:len(data)-len(rest)], head: heads[0], text: flat.String(s[1]),
 		files: flat.Records[stamped](s[2]), dirs: flat.Records[directory](s[3]), members: flat.Records[uint32](s[4]),
 		omitted: flat.Records[omission](s[5]), watches: flat.Records[stamped](s[6]), lists: flat.String(s[7]),
-		workTrees: flat.Records[workTreeRecord](s[8]),
+		workTrees: flat.Records[workTreeRecord](s[8]), sums: flat.Records[uint64](s[9]), apart: flat.Records[uint32](s[10]),
 	}, nil
 }
 
@@ -173,6 +178,14 @@ func (t *Tree) Digest() uint64 { return t.head.digest }
 func (t *Tree) Lookup(path string) (i int, ok bool) {
 	i = sort.Search(len(t.files), func(i int) bool { return t.Path(i) >= path })
 	return i, i < len(t.files) && t.Path(i) == path
+}
+
+// LookupAt is Lookup for a file that is likely to be at a certain position.
+func (t *Tree) LookupAt(likely int, path string) (i int, ok bool) {
+	if likely >= 0 && likely < len(t.files) && t.Path(likely) == path {
+		return likely, true
+	}
+	return t.Lookup(path)
 }
 
 // Under returns the half-open range of the files at any depth below dir.
@@ -224,8 +237,8 @@ func (t *Tree) Omitted() iter.Seq[Omission] {
 				return
 			}
 		}
-		for i := range t.dirs {
-			if d := &t.dirs[i]; d.notEntered != 0 && !yield(Omission{t.path(d.path), d.notEntered, true}) {
+		for _, i := range t.apart {
+			if d := &t.dirs[i]; !yield(Omission{t.path(d.path), d.notEntered, true}) {
 				return
 			}
 		}
@@ -237,6 +250,8 @@ func (t *Tree) name(s span) string { return t.path(s)[s.name:] }
 
 // terminated returns the path with its NUL.
 func (t *Tree) terminated(s span) string { return t.text[s.at : s.at+uint32(s.size)+1] }
+
+func (t *Tree) membersOf(d *directory) []uint32 { return t.members[d.members.from:d.members.to] }
 
 func (t *Tree) fields(e extent) []string { return splitFields(t.lists[e.from:e.to]) }
 

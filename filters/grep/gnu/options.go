@@ -281,8 +281,8 @@ func (c *Command) Directories() []string {
 	return dirs
 }
 
-// AlwaysReads says that grep needs no file but those that may match.
-func (c *Command) AlwaysReads(string) bool { return false }
+// ReadsIgnoreFiles says that grep needs no file but those that may match.
+func (c *Command) ReadsIgnoreFiles() bool { return false }
 
 // UnsupportedReason says why the built-in engine may not give the installed tool's answer, or "".
 func (c *Command) UnsupportedReason(tool system.Tool) string {

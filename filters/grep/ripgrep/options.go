@@ -198,11 +198,9 @@ func (c *Command) Directories() []string {
 	return dirs
 }
 
-// AlwaysReads reports whether a file is needed though it cannot match: ripgrep
+// ReadsIgnoreFiles reports whether those are needed though they cannot match: ripgrep
 // complains of a faulty ignore file wherever it is.
-func (c *Command) AlwaysReads(path string) bool {
-	return !c.noIgnore && strings.HasSuffix(path, "ignore")
-}
+func (c *Command) ReadsIgnoreFiles() bool { return !c.noIgnore }
 
 // UnsupportedReason says why the built-in engine may not give the installed tool's answer, or "".
 func (c *Command) UnsupportedReason(tool system.Tool) string {

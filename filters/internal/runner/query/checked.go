@@ -7,6 +7,7 @@ import (
 	"greppy/index/facts"
 	"greppy/index/graph"
 	"greppy/index/store"
+	"greppy/index/watch"
 )
 
 // checkedSnapshot is a snapshot that gives a file's text only while its facts still describe it.
@@ -19,6 +20,7 @@ type checkedSnapshot struct {
 func (s checkedSnapshot) Read(id facts.FileID) ([]byte, error) {
 	raw, err := s.Snapshot.Read(id)
 	if err == nil && s.Parsed(id) && xxh3.Hash(raw) != s.Hash(id) {
+		watch.Doubt(s.Layers(), s.Path(id))
 		return nil, s.call.Changed(s.Path(id))
 	}
 	return raw, err
