@@ -16,10 +16,11 @@ type Bench struct {
 	Samples []string // further repositories, from --sample
 
 	reporter
-	ctx     context.Context
-	runs    int
-	scratch string
-	copied  string
+	ctx       context.Context
+	runs      int
+	scratch   string
+	copied    string
+	tenfolded string
 }
 
 // Greppy is the binary under test with these arguments, run in the tree.

@@ -38,7 +38,7 @@ func firstIndex(b *Bench) error {
 	if err != nil {
 		return err
 	}
-	b.Ratio("first index / ctags -R", s[0], s[1], AtMost(1.5))
+	b.Ratio("first index / ctags -R", s[0], s[1], AtMost(0.8))
 	b.Figure("first index, peak memory", MB(s[0].Memory), "MB", AtMost(500), "ctags: "+short(MB(s[1].Memory))+" MB")
 	return nil
 }
@@ -146,7 +146,7 @@ func scale(b *Bench) error {
 	if err != nil {
 		return err
 	}
-	// Once is enough for a run this long, and it leaves the index for the queries.
+	// Once is enough for a run this long, and it leaves the index for the queries, here and in the later group `watch`.
 	built, err := b.Once(b.indexing(large, "graph"))
 	if err != nil {
 		return err
@@ -169,14 +169,20 @@ func (b *Bench) growth(name string, large, small Sample) {
 		fmt.Sprintf("%s MB / %s MB", short(MB(large.Memory)), short(MB(small.Memory))))
 }
 
-// tenfold makes ten copies of the tree side by side; all but the first are hard links.
+// tenfold makes ten copies of the tree side by side; all but the first are hard links. There is one for the run.
 func (b *Bench) tenfold() (string, error) {
+	if b.tenfolded != "" {
+		return b.tenfolded, nil
+	}
 	large, err := b.Scratch()
 	if err == nil {
 		err = replicate(b.Tree, filepath.Join(large, "0"), copyFile)
 	}
 	for i := 1; i < scaleFactor && err == nil; i++ {
 		err = replicate(filepath.Join(large, "0"), filepath.Join(large, strconv.Itoa(i)), os.Link)
+	}
+	if err == nil {
+		b.tenfolded = large
 	}
 	return large, err
 }
