@@ -40,6 +40,8 @@ type Rules struct {
 	// RareConversions says that a type of the repository's is not converted to or from another,
 	// so that an argument of the wrong type rules an overload out.
 	RareConversions bool
+	// ImportsPackages says that an import names a package or what is in one, and never a file.
+	ImportsPackages bool
 	// ModulesAreValues lets any expression stand before the dot of a module's function.
 	ModulesAreValues bool
 	// Extensions lets any file add members to any type: `fun String.shout()`.
@@ -152,6 +154,12 @@ const (
 	// NoOuterScopes: nothing that the file declares. `mod tests` needs `use super::*`.
 	NoOuterScopes
 )
+
+// ImportsFiles reports whether code under these rules can name a file as a module or include one.
+func (r *Rules) ImportsFiles() bool {
+	_, namesNoFiles := r.Modules.(Namespaces)
+	return r.Linking != ByName || !namesNoFiles && !r.ImportsPackages
+}
 
 // Linking says how a file comes to see another, in a language with Namespaces.
 type Linking uint8

@@ -55,37 +55,47 @@ func In(f *facts.File, text string) (list []Place) {
 	for at, written := range Matches(language.Editing.Importing.Paths, text) {
 		list, isListed[written] = append(list, Place{Text: written, At: at}), true
 	}
-	for i := range f.Defs {
-		d := &f.Defs[i]
-		if d.Kind != facts.Import && d.Kind != facts.Module || int(d.NameAt) > len(text) {
+	for d, s := range Recorded(f) {
+		if isListed[s.Text] || s.At > len(text) {
 			continue
 		}
-		node := d.Type
-		for f.Node(node).Op == facts.OpMember {
-			node = f.Node(node).A
-		}
-		module := f.Node(node)
-		if module.Op == facts.OpUnion { // the files that a module may be in
-			module = f.Node(f.Node(module.A).A)
-		}
-		if module.Op != facts.OpModule || isListed[module.Name] {
-			continue
-		}
-		s := Place{module.Name, int(d.NameAt), node}
 		// The names of one statement may stand on lines of their own, below the module's.
 		line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:s.At], '\n')+1:], "\n")
 		if above := strings.LastIndex(text[:s.At], " "+s.Text+" "); above >= 0 && !strings.Contains(line, s.Text) {
 			s.At = above + 1
 		}
-		switch {
-		case d.Name == facts.Include:
-			s.Node = 0
-		case d.Kind == facts.Module:
+		if d.Kind == facts.Module {
 			s.Text = d.Name
 		}
 		list = append(list, s)
 	}
 	return list
+}
+
+// Recorded yields the places that the facts have, without the text: each stands at the name of its definition.
+func Recorded(f *facts.File) iter.Seq2[*facts.Def, Place] {
+	return func(yield func(*facts.Def, Place) bool) {
+		for i := range f.Defs {
+			d := &f.Defs[i]
+			if d.Kind != facts.Import && d.Kind != facts.Module {
+				continue
+			}
+			node := d.Type
+			for f.Node(node).Op == facts.OpMember {
+				node = f.Node(node).A
+			}
+			module := f.Node(node)
+			if module.Op == facts.OpUnion { // the files that a module may be in
+				module = f.Node(f.Node(module.A).A)
+			}
+			if d.Name == facts.Include {
+				node = 0
+			}
+			if module.Op == facts.OpModule && !yield(d, Place{module.Name, int(d.NameAt), node}) {
+				return
+			}
+		}
+	}
 }
 
 // Matches yields the offset and text of the first group that matches, for each match of a pattern. An empty pattern has none.

@@ -28,6 +28,10 @@ type Importing struct {
 	// Paths is a regular expression for the places that name another file or module, where the facts do not record all of
 	// them. Its first group that matches is the specifier. Where it finds a specifier once, it must find it everywhere.
 	Paths string
+	// Unrecorded gives an extended regular expression for the lines on which Paths may find a file, and the facts do
+	// not. It is sought in the text index, so it needs some literal text.
+	// If it is nil, those lines spell the file's name without its extension.
+	Unrecorded func(file string) string
 	// Finds reports whether such a specifier leads to a file that the resolver has no module for. It may be nil.
 	Finds func(p *repo.Repo, from facts.FileID, specifier string) bool
 

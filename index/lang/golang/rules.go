@@ -12,6 +12,7 @@ var rules = resolve.Rules{
 	Libraries:         newLibraries,
 	Library:           model,
 	Subtyping:         resolve.Embedding,
+	ImportsPackages:   true,
 	InfersTypes:       true,
 	ClosedLibraries:   true,
 	MayBeCalledUnseen: mayBeCalledUnseen,

@@ -9,13 +9,14 @@ import (
 )
 
 var rules = resolve.Rules{
-	Modules:     packages{},
-	Libraries:   newLibraries,
-	Library:     jvm.Library,
-	Interop:     &resolve.Interop{Platform: &jvm.Platform, Native: true},
-	ClassScope:  resolve.ImplicitReceiver,
-	Overloading: resolve.ByTypes,
-	InfersTypes: true,
+	Modules:         packages{},
+	ImportsPackages: true,
+	Libraries:       newLibraries,
+	Library:         jvm.Library,
+	Interop:         &resolve.Interop{Platform: &jvm.Platform, Native: true},
+	ClassScope:      resolve.ImplicitReceiver,
+	Overloading:     resolve.ByTypes,
+	InfersTypes:     true,
 	Words: resolve.Words{
 		Element: []string{"iterator"}, Iterators: []string{"iterator"}, Copy: "clone",
 		Markers: []string{"Serializable", "Comparable", "Enum"},

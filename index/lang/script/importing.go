@@ -13,10 +13,11 @@ import (
 var (
 	importing = descriptor.Importing{
 		Comments: docComments, IsNeeded: isElementFactory, Paths: importPaths, Finds: findsAsset, IsBuiltin: isStandard, Inherited: onEveryObject,
+		Unrecorded: importsOfNoName,
 	}
 	looseImporting = descriptor.Importing{
 		Comments: docComments, IsNeeded: isElementFactory, Paths: importPaths, Finds: findsAsset, IsBuiltin: isStandard, Inherited: onEveryObject,
-		SpareArguments: true,
+		Unrecorded: importsOfNoName, SpareArguments: true,
 	}
 	docComments = []string{"/**"}
 )
@@ -25,6 +26,12 @@ const (
 	importPaths   = `(?:\bfrom|\bimport|\b(?:import|require|resolve|mock|importActual|requireActual)[ \t]*\()\s*["']([^"'\n]+)["']`
 	onEveryObject = "toString toLocaleString valueOf hasOwnProperty constructor"
 )
+
+// importsOfNoName matches the imports that may bind no name. An alias can stand for any file, so which one is sought does not matter.
+func importsOfNoName(string) string {
+	const specifier = `[[:space:]]*(["']|$)`
+	return `(import|require|resolve|mock|Actual) ?\(` + specifier + `|import ["']|\{ ?\} from`
+}
 
 // isElementFactory recognises the import that the classic JSX transform calls for each element.
 func isElementFactory(i descriptor.Import) bool {
