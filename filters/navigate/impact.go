@@ -12,6 +12,7 @@ import (
 	"greppy/filters/internal/runner/query"
 	"greppy/index/diff"
 	"greppy/index/graph"
+	"greppy/index/kept"
 	"greppy/schema"
 	"greppy/schema/limits"
 )
@@ -21,7 +22,8 @@ func impactCommand() *cli.Command {
 		Name: "impact", Operands: "SYMBOL|FILE...", Min: 1, Max: runner.Many,
 		Summary: "show the tree of transitive callers, with the tests marked",
 		Details: "Each definition stands once, as near the root as it can. A piped diff gives the definitions that it touches, " +
-			"their callers, and whatever still refers to a name that it removed.",
+			"their callers, and whatever still refers to a name that it removed. Text stops counting once it has its rows and " +
+			"hundreds more, and then says \"at least\"; expand, --all and --json give them all.",
 		Flags: []cli.Flag{
 			depthFlag(limits.ImpactDepth, "follow `N` levels"),
 			&cli.StringFlag{Name: "direction", Value: "incoming", Usage: "`WAY` is incoming for callers, or outgoing for callees"},
@@ -42,9 +44,17 @@ func impact(c *runner.Call) error {
 	if c.Flags.Bool("tests") && walk.Outgoing {
 		return runner.Usagef("--tests follows callers, so leave out --direction outgoing")
 	}
+	mayStop, err := c.AllowStop()
+	if err != nil {
+		return err
+	}
 	q, err := query.Open(c)
 	if err != nil {
 		return err
+	}
+	q.Graph.Kept = kept.Of(q.Snapshot)
+	if mayStop {
+		walk.Enough = func(reached []*graph.Reach) bool { return fillsPage(q, reached) }
 	}
 	q.WholeFiles = !walk.Outgoing
 	if c.Flags.Bool("tests") {
@@ -73,6 +83,21 @@ func impact(c *runner.Call) error {
 	return nil
 }
 
+// fillsPage reports whether a walk has found the rows that text shows, and so many more that counting the rest would take
+// long. The roots alone are never enough, since callers are shown ahead of most of them.
+func fillsPage(q *query.Query, reached []*graph.Reach) bool {
+	if len(reached) < limits.CountedDefinitions || reached[len(reached)-1].Depth == 0 {
+		return false
+	}
+	rows := 0
+	for _, r := range reached {
+		if !r.Folded && q.Wants(r.Symbol) {
+			rows++
+		}
+	}
+	return rows > limits.Rows
+}
+
 func changeImpact(c *runner.Call, q *query.Query, change *graph.Change, walk graph.Walk) {
 	for _, warning := range change.Warnings {
 		c.Notice("%s", warning)
@@ -95,6 +120,9 @@ func changeImpact(c *runner.Call, q *query.Query, change *graph.Change, walk gra
 }
 
 func emitImpact(c *runner.Call, q *query.Query, reached *graph.Impact, walk graph.Walk) bool {
+	if reached.Unfinished {
+		c.Stop()
+	}
 	return emitTree(c, q, reached.Reached, func(r *graph.Reach, hinted bool) *schema.Code {
 		if r.Parent != nil && !walk.Outgoing {
 			return useRecord(c, r.Via, hinted)
@@ -130,12 +158,23 @@ func summarise(c *runner.Call, reached *graph.Impact, walk graph.Walk) {
 				}
 			}
 		}
-		parts = append(parts, fmt.Sprintf("reaches %s in %s, %d in tests", schema.Count(others, "definition"), schema.Count(len(files), "file"), tests))
+		verb := "reaches"
+		if reached.Unfinished {
+			verb = "reaches at least"
+		}
+		parts = append(parts, fmt.Sprintf("%s %s in %s, %d in tests", verb, schema.Count(others, "definition"), schema.Count(len(files), "file"), tests))
 	}
 	if reached.Frontier > 0 && !c.Flags.IsSet("depth") {
 		parts = append(parts, fmt.Sprintf("stopped at --depth %d", walk.Depth))
 	}
-	if reached.Guesses > 0 {
+	if reached.Unfinished {
+		parts = append(parts, fmt.Sprintf("counted only to depth %d", reached.Reached[len(reached.Reached)-1].Depth))
+	}
+	switch {
+	case reached.Guesses == 0:
+	case reached.Unfinished: // a deeper level may reach what they lead to, so their number says nothing
+		parts = append(parts, "guesses not followed (--guesses follows them)")
+	default:
 		parts = append(parts, guessesNotFollowed(reached.Guesses))
 	}
 	note(c, strings.Join(parts, "; "))

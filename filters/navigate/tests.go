@@ -59,7 +59,7 @@ func emitTests(c *runner.Call, q *query.Query, tests []graph.SelectedTest) {
 		return row
 	}
 	shown := len(tests)
-	if isCapped(c) {
+	if c.Capped() {
 		shown = min(shown, limits.Rows)
 	}
 	if query.EmitAll(q, tests[:shown], record) {

@@ -46,7 +46,7 @@ func emitTree(c *runner.Call, q *query.Query, forest []*graph.Reach, record func
 	}
 	shown := len(wanted)
 	var folded []*graph.Reach
-	if isCapped(c) {
+	if c.Capped() {
 		slices.SortStableFunc(wanted, graph.ByUrgency)
 		wanted, folded = makeRoomForCallers(wanted)
 		shown = max(0, min(len(wanted), limits.Rows-c.Emitted()))
@@ -80,9 +80,6 @@ func emitTree(c *runner.Call, q *query.Query, forest []*graph.Reach, record func
 	c.Fold(members, func(count int) string { return schema.Count(count, "more added member") })
 	return true
 }
-
-// isCapped reports whether the answer is text that shows only its first rows.
-func isCapped(c *runner.Call) bool { return !c.Uncapped() && c.Limit == 0 && c.Offset == 0 }
 
 // makeRoomForCallers takes the members of what a diff added out of its sorted rows. Of the other changed definitions,
 // which the reader has just seen in the diff, it leaves a few ahead of the direct callers: first those that have any.

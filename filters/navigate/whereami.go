@@ -11,6 +11,7 @@ import (
 	"greppy/filters/internal/runner/query"
 	"greppy/index/facts"
 	"greppy/index/graph"
+	"greppy/index/kept"
 	"greppy/index/survey"
 	"greppy/schema"
 	"greppy/schema/limits"
@@ -49,9 +50,10 @@ func whereAmI(c *runner.Call) error {
 	if minor := slices.IndexFunc(modules, func(m survey.Module) bool { return m.Minor }); minor > 0 {
 		shown = min(shown, minor)
 	}
+	mostUsed := mostUsedIn(q, modules[:listed(c, len(modules), shown)])
 	section(c, modules, shown, "module", func(m survey.Module) schema.Record {
 		module := &schema.Module{Type: schema.TypeModule, Dir: cmp.Or(m.Dir, "./"), Files: len(m.Files), Symbols: []schema.Code{}}
-		for _, s := range q.Graph.MostUsed(m.Files, limits.SurveySymbols) {
+		for _, s := range mostUsed[m.Files[0]] {
 			module.Symbols = append(module.Symbols, *q.Describe(s, c.JSON))
 		}
 		return module
@@ -75,12 +77,32 @@ func whereAmI(c *runner.Call) error {
 	return nil
 }
 
+// mostUsedIn gives the most used symbols of each module, by its first file.
+func mostUsedIn(q *query.Query, modules []survey.Module) map[facts.FileID][]graph.Symbol {
+	groups := make([][]facts.FileID, len(modules))
+	for i, m := range modules {
+		groups[i] = m.Files
+	}
+	q.Graph.Kept = kept.Of(q.Snapshot)
+	byFirstFile := map[facts.FileID][]graph.Symbol{}
+	for i, symbols := range q.Graph.MostUsed(groups, limits.SurveySymbols) {
+		byFirstFile[groups[i][0]] = symbols
+	}
+	return byFirstFile
+}
+
+// listed is how many of a section's items are printed.
+func listed(c *runner.Call, items, most int) int {
+	if c.Uncapped() || items <= most+1 {
+		return items
+	}
+	return most
+}
+
 // section prints one kind of record. Each kind has a cap of its own in text, so that
 // no long list pushes the commands off the screen.
 func section[T any](c *runner.Call, items []T, most int, noun string, record func(T) schema.Record) {
-	if c.Uncapped() || len(items) <= most+1 {
-		most = len(items)
-	}
+	most = listed(c, len(items), most)
 	for _, r := range graph.Map(items[:most], record) {
 		putUnfiltered(c, r)
 	}

@@ -158,22 +158,31 @@ func (f *File) RefsNamed(name string) iter.Seq[Ref] {
 	}
 }
 
+// RefsByName yields all the references, those of each name together and in source order.
+func (f *File) RefsByName() iter.Seq[Ref] {
+	return func(yield func(Ref) bool) {
+		f.loadBodies()
+		more := true
+		for i := 0; more && i < f.bodies.nameCount(); i++ {
+			if !isWordKey(f.bodies.name(i)) {
+				f.decodeRefs(i, func(r Ref) bool {
+					more = yield(r)
+					return more
+				})
+			}
+		}
+	}
+}
+
 // Refs returns the references that keep accepts, in source order. A nil keep
 // accepts all.
 func (f *File) Refs(keep func(*Ref) bool) []Ref {
-	f.loadBodies()
 	var refs []Ref
 	var current Ref
-	for i := range f.bodies.nameCount() {
-		if isWordKey(f.bodies.name(i)) {
-			continue
+	for current = range f.RefsByName() {
+		if keep == nil || keep(&current) {
+			refs = append(refs, current)
 		}
-		f.decodeRefs(i, func(r Ref) bool {
-			if current = r; keep == nil || keep(&current) {
-				refs = append(refs, r)
-			}
-			return true
-		})
 	}
 	slices.SortFunc(refs, func(a, b Ref) int {
 		if c := cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Col, b.Col)); c != 0 {

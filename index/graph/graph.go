@@ -13,6 +13,7 @@ import (
 
 	"greppy/index/account"
 	"greppy/index/facts"
+	"greppy/index/kept"
 	"greppy/index/lang"
 	"greppy/index/resolve"
 )
@@ -32,6 +33,8 @@ type Graph struct {
 	ResolvePath func(written string) (string, error)
 	// External says that the files are not the repository's.
 	External bool
+	// Kept, if set, holds costly results from one query to the next. It must be of the graph's own source.
+	Kept *kept.Results
 
 	src        Source
 	resolver   func() *resolve.Resolver

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"greppy/index/account"
@@ -57,7 +58,14 @@ func (g *Graph) Impact(roots []Symbol, walk Walk) *Impact {
 	for i, s := range roots {
 		level[i] = &Reach{Symbol: s, WholeFile: !s.IsDefinition()}
 	}
-	return spread(level, nil, walk)
+	if walk.Enough != nil || slices.ContainsFunc(roots, Symbol.External) {
+		return spread(level, nil, walk)
+	}
+	question := fmt.Append(about(roots), walk)
+	return reuse(g, "impact", question, (*codec).impact, func() (*Impact, int) {
+		impact := spread(level, nil, walk)
+		return impact, len(impact.Reached)
+	})
 }
 
 // ChangeImpact follows what a diff touched, and the remaining uses of what it removed.

@@ -2,51 +2,87 @@ package graph
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"greppy/index/facts"
+	"greppy/index/flat"
 	"greppy/index/lang/descriptor"
 	"greppy/schema/limits"
 )
 
-// MostUsed returns up to n of the types and functions in the files, those that the
+// MostUsed returns for each group of files up to n of its types and functions, those that the
 // most other files use first. The order is an estimate: how many files mention a
 // name bounds its uses, and binding a sample of them gives the share that is real.
-func (g *Graph) MostUsed(files []facts.FileID, n int) []Symbol {
-	type rated struct {
-		symbol     Symbol
-		mentioning []facts.FileID
-		users      int
+func (g *Graph) MostUsed(groups [][]facts.FileID, n int) [][]Symbol {
+	question, files := fmt.Append(nil, n), 0
+	for _, group := range groups {
+		question, files = append(fmt.Appendf(question, " %d:", len(group)), flat.Bytes(group)...), files+len(group)
 	}
+	form := func(c *codec, lists *[][]Symbol) {
+		list(c, lists, func(symbols *[]Symbol) { list(c, symbols, c.symbol) })
+	}
+	return *reuse(g, "most-used", question, form, func() (*[][]Symbol, int) {
+		return new(Map(groups, func(files []facts.FileID) []Symbol { return g.mostUsed(files, n) })), files
+	})
+}
+
+// rated is a symbol with a rating, or with a bound on the rating that it can get.
+type rated struct {
+	symbol     Symbol
+	mentioning []facts.FileID
+	rating     int
+}
+
+func (g *Graph) mostUsed(files []facts.FileID, n int) (symbols []Symbol) {
+	// Namesakes share the mentions, so a name's count is split to decide which to try first.
+	share := func(mentioning []facts.FileID, defining int) int { return 16 * len(mentioning) / (1 + defining) }
 	var candidates []rated
 	for _, file := range files {
 		f := g.src.Facts(file)
-		if f == nil || f.Generated {
+		if f == nil || f.Generated || f.Test {
 			continue
 		}
 		for id, d := range f.Definitions() {
-			s := g.Symbol(facts.Sym{File: file, Def: id})
-			if s.isBuildingBlock() && s.isOutermost() && !s.Test() {
-				// Namesakes share the mentions, so a name's count is split to decide which to try first.
+			if s := g.Symbol(facts.Sym{File: file, Def: id}); s.isBuildingBlock() && s.isOutermost() && !s.Test() {
 				mentioning := g.src.Mentioning(d.Name)
-				candidates = append(candidates, rated{s, mentioning, 16 * len(mentioning) / (1 + len(g.src.Defining(d.Name)))})
+				candidates = append(candidates, rated{s, mentioning, share(mentioning, 1)})
 			}
 		}
 	}
-	mostFirst := func(a, b rated) int { return cmp.Or(cmp.Compare(b.users, a.users), Compare(a.symbol, b.symbol)) }
-	slices.SortFunc(candidates, mostFirst)
-	candidates = candidates[:min(len(candidates), n*limits.SurveyCandidates)]
+	candidates = best(candidates, n*limits.SurveyCandidates, func(c rated) facts.Sym { return c.symbol.Sym },
+		func(c rated, _ int) int { return share(c.mentioning, len(g.src.Defining(c.symbol.Name()))) })
 	for i, c := range candidates {
-		candidates[i].users = c.symbol.estimateUsers(c.mentioning)
+		candidates[i].rating = len(c.mentioning)
 	}
-	slices.SortFunc(candidates, mostFirst)
-	var symbols []Symbol
-	for _, c := range firstOfEach(candidates, func(c rated) string { return c.symbol.Name() }) {
-		if c.users > 0 && len(symbols) < n {
+	for _, c := range best(candidates, n, func(c rated) string { return c.symbol.Name() }, rated.estimateUsers) {
+		if c.rating > 0 {
 			symbols = append(symbols, c.symbol)
 		}
 	}
 	return symbols
+}
+
+// best returns the n highest ratings, and of those with one key only the first. Rating is costly, so it
+// goes by the bounds, and stops where they are too low. rate is told the least rating that is of use, and need not be exact below that.
+func best[K comparable](candidates []rated, n int, key func(rated) K, rate func(c rated, least int) int) (top []rated) {
+	candidates = slices.DeleteFunc(candidates, func(c rated) bool { return len(c.mentioning) == 0 })
+	slices.SortFunc(candidates, func(a, b rated) int { return cmp.Compare(b.rating, a.rating) })
+	least := 0
+	for _, c := range candidates {
+		if c.rating < least {
+			break
+		}
+		if c.rating = rate(c, least); c.rating < least {
+			continue
+		}
+		top = append(top, c)
+		slices.SortFunc(top, func(a, b rated) int { return cmp.Or(cmp.Compare(b.rating, a.rating), Compare(a.symbol, b.symbol)) })
+		if top = firstOfEach(top, key); len(top) >= n {
+			top, least = top[:n], top[n-1].rating
+		}
+	}
+	return top
 }
 
 // isBuildingBlock reports whether a definition is of a kind that a project is described by.
@@ -68,14 +104,17 @@ func (s Symbol) isOutermost() bool {
 	return isNamespace && outer.isOutermost()
 }
 
-func (s Symbol) estimateUsers(mentioning []facts.FileID) int {
-	sample, users := min(len(mentioning), limits.SurveySample), 0
-	for i := range sample {
-		if file := mentioning[i*len(mentioning)/sample]; file != s.Sym.File && s.isUsedIn(file) {
-			users++
+// estimateUsers starts from the whole sample, and takes off each file that is no user.
+func (c rated) estimateUsers(least int) int {
+	mentions := len(c.mentioning)
+	sample := min(mentions, limits.SurveySample)
+	users := sample
+	for i := 0; i < sample && users*mentions/sample >= least; i++ {
+		if file := c.mentioning[i*mentions/sample]; file == c.symbol.Sym.File || !c.symbol.isUsedIn(file) {
+			users--
 		}
 	}
-	return users * len(mentioning) / max(sample, 1)
+	return users * mentions / sample
 }
 
 // isUsedIn looks at a file's first few mentions of the name.

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"greppy/index/home"
+	"greppy/index/kept"
 )
 
 func init() {
 	register(Group{"query", "names with up to 100 uses, freshness check included, beside rg -nw", queries})
-	register(Group{"worst", "names with the most namesakes, and the deepest impact, beside rg -nw", worstCases})
+	register(Group{"worst", "names with the most namesakes, the widest impact, and where-am-i, beside rg -nw", worstCases})
 }
 
 var lookups = [...]string{"search-symbol", "read", "who-calls"}
@@ -96,5 +99,41 @@ func worstCases(b *Bench) error {
 			return err
 		}
 	}
-	return nil
+	if len(subjects.ambiguous) == 0 {
+		return nil
+	}
+	return b.wholeTree(subjects.ambiguous[len(subjects.ambiguous)-1])
+}
+
+// wholeTree measures the answers that concern much of the tree. Those that are kept are measured both
+// as they are after any change to it, and when they are asked for again.
+func (b *Bench) wholeTree(s subject) error {
+	dir, err := home.Cache.ForRoot(b.Tree)
+	if err != nil {
+		return err
+	}
+	cold := func(c Cmd) Cmd {
+		c.Before = func() error { return os.RemoveAll(filepath.Join(dir, kept.Directory)) }
+		return c
+	}
+	rg, name := b.rg(b.Tree, s.name), "impact "+s.id
+	samples, err := b.Compare(cold(b.ask(b.Tree, "impact", s.id)), b.ask(b.Tree, "who-calls", s.file), rg)
+	if err != nil {
+		return err
+	}
+	b.Ratio(name, samples[0], samples[2], AtMost(2))
+	b.Figure(name+", memory", MB(samples[0].Memory), "MB", AtMost(200), "")
+	b.Ratio("who-calls "+s.file, samples[1], samples[2], AtMost(2))
+	coldAndKept := func(name string, c Cmd, target Target) error {
+		samples, err := b.Compare(cold(c), c, rg)
+		if err == nil {
+			b.Ratio(name+", cold", samples[0], samples[2], Target{})
+			b.Ratio(name+", kept", samples[1], samples[2], target)
+		}
+		return err
+	}
+	if err := coldAndKept(name+" --json", b.ask(b.Tree, "impact", s.id, "--json"), AtMost(5)); err != nil {
+		return err
+	}
+	return coldAndKept("where-am-i", b.ask(b.Tree, "where-am-i"), AtMost(0.5))
 }

@@ -32,6 +32,7 @@ type Call struct {
 	Style schema.Style
 
 	root, dir string
+	flagWords []string // as they were given
 	speller   *filename.Speller
 	scope     []string
 	globs     []string

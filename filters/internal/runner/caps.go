@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -50,6 +49,7 @@ func (c *Call) putCapped(record schema.Record) {
 		if isRow {
 			p.rows++
 		}
+		p.unfinished.noteShown(code)
 		c.Put(record)
 	case isFirstSource && code.IsListing():
 		// Only the first is cut short, so that an answer never lacks source altogether.
@@ -134,10 +134,13 @@ type leftOut struct {
 	files    map[string]int
 	stash    *stash.Writer
 	err      error
-	json     bytes.Buffer
 }
 
-func (c *Call) leaveOut(record schema.Record) { c.keep(&c.page.left, record) }
+func (c *Call) leaveOut(record schema.Record) {
+	if !c.page.unfinished.hasStopped() {
+		c.keep(&c.page.left, record)
+	}
+}
 
 func (c *Call) keep(l *leftOut, record schema.Record) {
 	if l.files == nil {
@@ -148,20 +151,31 @@ func (c *Call) keep(l *leftOut, record schema.Record) {
 		l.files[placed.Where().File]++
 	}
 	if l.err == nil {
-		l.json.Reset()
-		l.err = schema.NewEncoder(&l.json).Encode(record)
-		l.stash.WriteRow(l.json.Bytes(), c.render(record, false))
+		var line []byte
+		line, l.err = c.encode(record)
+		l.stash.WriteRow(line, c.render(record, false))
 	}
 }
 
 // trailer publishes what was left out and returns the line that says so, if anything was.
-func (l *leftOut) trailer() (string, error) {
+func (c *Call) trailer() (string, error) {
+	l := &c.page.left
 	var parts []string
 	if l.lines > 0 {
 		parts = append(parts, schema.Count(l.lines, "more line"))
 	}
 	if l.rowsOnly > 0 {
 		parts = append(parts, "the source of "+schema.Count(l.rowsOnly, "row"))
+	}
+	if c.page.unfinished.hasStopped() {
+		if l.stash != nil {
+			l.stash.Discard() // the second run gives those rows too
+		}
+		id, err := c.saveRerun()
+		if err != nil {
+			id = ""
+		}
+		return Trailer(strings.Join(append(parts, fmt.Sprintf("at least %d more", l.hidden)), " and "), id), err
 	}
 	if l.hidden > 0 {
 		parts = append(parts, fmt.Sprintf("%d more", l.hidden))

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -21,7 +22,10 @@ type page struct {
 	sourceFull      bool
 	outOfRoom       bool // a row has met the bound on the answer
 	text            schema.Text
+	json            bytes.Buffer
 	left            leftOut
+	unfinished      *unfinished // nil unless the verb may stop early
+	rerun           *rerun      // nil unless this run finishes such an answer
 	coverage        coverage
 	writeErr        error
 }
@@ -51,9 +55,12 @@ func (c *Call) Emit(record schema.Record) bool {
 	if wanted, more := c.Admit(); !wanted {
 		return more
 	}
-	if c.Uncapped() {
+	switch {
+	case c.Uncapped():
 		c.Put(record)
-	} else {
+	case c.page.rerun != nil:
+		c.putUnlessShown(record)
+	default:
 		c.putCapped(record)
 	}
 	return c.page.writeErr == nil
@@ -69,6 +76,9 @@ func (c *Call) passesFilters(record schema.Record) bool {
 
 // Uncapped reports whether the answer is printed whole, as it is with --json or --all.
 func (c *Call) Uncapped() bool { return c.JSON || c.All }
+
+// Capped reports whether the answer is text that shows only its first rows.
+func (c *Call) Capped() bool { return !c.Uncapped() && c.Limit == 0 && c.Offset == 0 }
 
 // Filtered counts a result that --path or --kind keeps out, for a verb that checks them
 // itself. If they keep out everything, a notice says so.
@@ -102,7 +112,7 @@ func (c *Call) Shows() bool {
 
 // Hiding reports whether the cap on rows has been passed, so that a record which is being
 // rendered is bound for `greppy expand` and will be read apart from the rows above it.
-func (c *Call) Hiding() bool { return c.page.left.hidden > 0 }
+func (c *Call) Hiding() bool { return c.page.left.hidden > 0 || c.page.rerun != nil }
 
 // Emitted is how many records have passed --path and --kind so far, printed or not.
 func (c *Call) Emitted() int { return c.page.passed }
@@ -162,6 +172,13 @@ func (c *Call) render(record schema.Record, colour bool) []byte {
 	return t.Bytes()
 }
 
+// encode returns a record's line of JSON, which is valid until the next call.
+func (c *Call) encode(record schema.Record) ([]byte, error) {
+	c.page.json.Reset()
+	err := schema.NewEncoder(&c.page.json).Encode(record)
+	return c.page.json.Bytes(), err
+}
+
 func codeOf(record schema.Record) *schema.Code {
 	if based, ok := record.(interface{ Base() *schema.Code }); ok {
 		return based.Base()
@@ -171,11 +188,12 @@ func codeOf(record schema.Record) *schema.Code {
 
 // finish ends the answer, and merges the verb's error with those it went on from.
 func (c *Call) finish(err error) error {
-	if trailer, stashErr := c.page.left.trailer(); trailer != "" {
+	if trailer, stashErr := c.trailer(); trailer != "" {
 		c.Say("%s", trailer)
 		c.NoticeUnstored(stashErr)
 	}
 	c.endBounded()
+	c.endRerun()
 	switch p := &c.page; {
 	case p.beyondLimit && !p.ranked:
 		c.Notice("more results follow; --offset %d continues", c.Offset+c.Limit)

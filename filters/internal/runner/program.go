@@ -99,6 +99,7 @@ func (run *invocation) act(ctx context.Context, cmd *cli.Command, v *Verb) error
 	if err != nil || run.checkOnly {
 		return err
 	}
+	c.flagWords = run.line.flags
 	c.advise = func(err error) error { return advise(err, run.line, run.args) }
 	err = c.enterRoot()
 	if err == nil && run.program.Before != nil {

@@ -23,7 +23,9 @@ type flushingStdin struct{ c *Call }
 
 func (s flushingStdin) Read(p []byte) (int, error) {
 	s.c.Flush()
-	return os.Stdin.Read(p)
+	n, err := os.Stdin.Read(p)
+	s.c.page.unfinished.noteInput(p[:n])
+	return n, err
 }
 
 // FailLine reports a bad line of input by its number. The verb goes on, and exits 1.

@@ -45,6 +45,8 @@ const (
 	Rows Kind = "rows"
 	// Files is a JSON list of the places at which read-file stopped.
 	Files Kind = "files"
+	// unfinished is a Rerun, as JSON.
+	unfinished Kind = "unfinished"
 )
 
 // Header describes an entry.
@@ -101,8 +103,11 @@ func (w *Writer) Write(p []byte) (n int, err error) {
 }
 
 // WriteRow adds a record to Rows, as its NDJSON line and as the text that it would have printed.
-func (w *Writer) WriteRow(record, text []byte) {
-	_, _ = w.Write(fmt.Appendf(nil, "%d %d\n%s%s", len(record), len(text), record, text))
+func (w *Writer) WriteRow(record, text []byte) { _, _ = w.Write(AppendRow(nil, record, text)) }
+
+// AppendRow is WriteRow for a body in memory.
+func AppendRow(body, record, text []byte) []byte {
+	return fmt.Appendf(body, "%d %d\n%s%s", len(record), len(text), record, text)
 }
 
 // Commit publishes the entry and returns its id.
@@ -149,6 +154,18 @@ type Entry struct {
 
 // Open opens the entry with that id, which may end in a range such as :81-200. Release it when done.
 func Open(id string) (*Entry, error) {
+	e, err := open(id)
+	if err != nil || e.Kind != unfinished {
+		return e, err
+	}
+	if err := e.finish(); err != nil {
+		e.Release()
+		return nil, err
+	}
+	return e, nil
+}
+
+func open(id string) (*Entry, error) {
 	e := &Entry{First: 1, Last: math.MaxInt}
 	if !e.parseID(id) {
 		return nil, schema.Errorf(schema.ExitUsage, "%.60q is not an id; copy the word after `greppy expand` in an answer", id)
@@ -232,5 +249,9 @@ func (e *Entry) ReadRow() (record, text []byte, err error) {
 			return row[:recordSize], row[recordSize:], nil
 		}
 	}
-	return nil, nil, schema.Errorf(schema.ExitIO, "%s is damaged; run the command that printed it again", e.ID)
+	return nil, nil, e.damaged()
+}
+
+func (e *Entry) damaged() error {
+	return schema.Errorf(schema.ExitIO, "%s is damaged; run the command that printed it again", e.ID)
 }
