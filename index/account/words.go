@@ -203,7 +203,7 @@ func (s *subject) inOtherLanguages() (uses []resolve.Use) {
 	if !s.isNamedOutside() {
 		return nil
 	}
-	for _, use := range s.resolver.Unbound(s.sym) {
+	for _, use := range s.resolver.Unbound(s.sym, s.src.Mentioning) {
 		use.Why = resolve.OtherLanguage
 		uses = append(uses, use)
 	}

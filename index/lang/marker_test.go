@@ -156,7 +156,7 @@ func answers(m *memory, r *resolve.Resolver, sym facts.Sym) (rows []string) {
 	for _, use := range r.EmbeddedUses(sym) {
 		add(use.File, use.Ref.Line, "embedded")
 	}
-	for _, use := range r.Unbound(sym) {
+	for _, use := range r.Unbound(sym, m.Mentioning) {
 		add(use.File, use.Ref.Line, "unbound")
 	}
 	for _, impl := range r.Implementations(sym) {

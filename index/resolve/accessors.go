@@ -121,16 +121,6 @@ func (b *Binder) translations(sym facts.Sym) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == d.Name })
 }
 
-// namesakesAcross lists the definitions that have sym's name, or a translation of it.
-func (b *Binder) namesakesAcross(sym facts.Sym) (syms []facts.Sym) {
-	for _, name := range append(b.translations(sym), b.Def(sym).Name) {
-		for other := range b.Namesakes(sym.File, name) {
-			syms = append(syms, other)
-		}
-	}
-	return syms
-}
-
 func (b *Binder) fieldIsMethod(sym facts.Sym) bool {
 	interop := b.rules(sym.File).Interop
 	return interop != nil && interop.FieldsAreMethods

@@ -9,30 +9,34 @@ import (
 // ancestry lists a type and its supertypes in the order that members are looked up, as
 // code under the rules r sees them. Their arguments are in terms of the type's own
 // parameters, and nil stands for a supertype that is unknown.
-func (b *Binder) ancestry(r *Rules, v *Value) []*Value {
+func (b *Binder) ancestry(r *Rules, v *Value) *lineage {
 	if v.namelessForeign() || v.is(foreign) && !r.extendsLibraries() {
-		return []*Value{v}
+		return b.link(v, nil)
 	}
 	if v.ours() {
 		r = b.rules(v.sym.File) // its own language decides, whoever asks
 	}
-	line := remember(b, &b.ancestries, ancestryKey{v.key(), r}, func() []*Value {
+	line := remember(b, &b.ancestries, ancestryKey{v.key(), r}, func() *lineage {
 		if v.is(instance) {
 			return b.linearise(r, b.instanceOf(v.sym))
 		}
 		return b.linearise(r, Foreign(v.name))
 	})
-	if line == nil {
-		return []*Value{v}
+	switch {
+	case line != nil:
+		return line
+	case b.cut == 0: // it ran out of room
+		return b.link(v, b.link(nil, nil))
 	}
-	return line
+	return b.link(v, nil)
 }
 
-// linearise works out an ancestry.
+// linearise works out an ancestry. A type that is reached twice counts once: where it is shallowest under embedding,
+// and otherwise after all that extend it.
 //
 //	class B(A); class C(A); class D(B, C)    D, B, C, A
-func (b *Binder) linearise(r *Rules, start *Value) []*Value {
-	var direct, supers, deeper []*Value
+func (b *Binder) linearise(r *Rules, start *Value) *lineage {
+	var direct []*Value
 	for _, super := range b.supertypes(r, start) {
 		if super.is(all) {
 			direct = append(direct, super.args...)
@@ -40,30 +44,82 @@ func (b *Binder) linearise(r *Rules, start *Value) []*Value {
 			direct = append(direct, super)
 		}
 	}
-	for _, super := range direct {
-		supers = append(supers, super)
-		if !super.is(instance) || b.isParam(super) {
-			continue
-		}
-		e := b.bindParams(super, nil)
-		for _, above := range b.ancestry(r, super)[1:] {
-			if r.Subtyping == Embedding {
-				deeper = append(deeper, b.subst(above, e))
-			} else {
-				supers = append(supers, b.subst(above, e))
-			}
-		}
-	}
-	// A type that is reached twice counts once: where it is shallowest under
-	// embedding, and otherwise after all that extend it.
-	if r.Subtyping == Embedding {
-		supers = withoutRepeats(start, append(supers, deeper...))
+	// The ancestry is the fresh types, which are listed from the last, and then the shared ones.
+	var fresh []*Value
+	var shared *lineage
+	if r.Subtyping == Embedding && len(direct) > 1 {
+		fresh = b.embedded(r, start, direct)
 	} else {
-		slices.Reverse(supers)
-		supers = withoutRepeats(start, supers)
-		slices.Reverse(supers)
+		fresh, shared = b.inherited(r, direct)
 	}
-	return append([]*Value{start}, supers...)
+	if start.is(instance) && b.findType(shared, start) != nil { // it extends itself
+		cycle := slices.Collect(shared.all)
+		slices.Reverse(cycle)
+		fresh, shared = append(cycle, fresh...), nil
+	}
+	line := shared
+	for _, super := range withoutRepeats(start, fresh) {
+		isSame := func(other *Value) bool { return equal(super, other, 0) }
+		if super.is(instance) && b.findType(shared, super) == nil || !super.is(instance) && !line.hasOther(isSame) {
+			line = b.link(super, line)
+		}
+	}
+	return b.link(start, line)
+}
+
+// above is what a direct supertype has in its turn, and the arguments to put into that.
+func (b *Binder) above(r *Rules, super *Value) (*lineage, *env) {
+	if !super.is(instance) || b.isParam(super) {
+		return nil, nil
+	}
+	e := b.bindParams(super, nil)
+	return b.ancestry(r, super).above, e
+}
+
+func (b *Binder) inherited(r *Rules, direct []*Value) (fresh []*Value, shared *lineage) {
+	for i, super := range slices.Backward(direct) {
+		rest, e := b.above(r, super)
+		needsArguments := func() bool { return rest != nil && e != nil && rest.generic }
+		if !needsArguments() && rest.endsIn(fresh, shared) {
+			fresh, shared = nil, rest
+		}
+		at, isLast := len(fresh), i == len(direct)-1
+		fresh = append(fresh, super)
+		for ; rest != shared.last(rest.len()) && (!isLast || needsArguments()); rest = rest.above {
+			fresh = append(fresh, b.subst(rest.typ, e))
+		}
+		slices.Reverse(fresh[at:])
+		if isLast {
+			shared = rest
+		}
+	}
+	return fresh, shared
+}
+
+// endsIn reports whether a lineage ends in some types, which are listed from the last, and then another lineage.
+func (l *lineage) endsIn(types []*Value, rest *lineage) bool {
+	l = l.last(int32(len(types)) + rest.len())
+	for _, typ := range slices.Backward(types) {
+		if l == nil || !equal(l.typ, typ, 0) {
+			return false
+		}
+		l = l.above
+	}
+	return l == rest
+}
+
+// embedded lists, from the deepest, all that a type embeds.
+func (b *Binder) embedded(r *Rules, start *Value, direct []*Value) []*Value {
+	supers := slices.Clone(direct)
+	for _, super := range direct {
+		rest, e := b.above(r, super)
+		for deeper := range rest.all {
+			supers = append(supers, b.subst(deeper, e))
+		}
+	}
+	supers = withoutRepeats(start, supers)
+	slices.Reverse(supers)
+	return supers
 }
 
 func withoutRepeats(start *Value, supers []*Value) []*Value {
@@ -113,10 +169,8 @@ func (b *Binder) seenAs(v, target *Value) *Value {
 	if !v.is(instance) {
 		return nil
 	}
-	for _, super := range b.ancestry(b.rules(v.sym.File), v) {
-		if super.SameType(target) {
-			return b.subst(super, b.bindParams(v, nil))
-		}
+	if super := b.findType(b.ancestry(b.rules(v.sym.File), v), target); super != nil {
+		return b.subst(super, b.bindParams(v, nil))
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ type Binder struct {
 	lookups       memo[nodeKey, Found]
 	topNames      memo[nameKey, Found]
 	ownMembers    memo[memberKey, []facts.Sym]
-	ancestries    memo[ancestryKey, []*Value]
+	ancestries    memo[ancestryKey, *lineage]
 	parameters    memo[facts.Sym, []facts.Sym]
 	containers    memo[facts.Sym, *string]
 	modules       memo[nameKey, *Value]
@@ -32,6 +32,18 @@ type Binder struct {
 	demands       memo[facts.Sym, []facts.Sym]
 	serves        memo[[2]facts.Sym, bool]
 	standsFor     memo[[2]facts.Sym, bool] // a member overrides another, or a type is another's subtype
+	heirsOf       memo[facts.Sym, []facts.Sym]
+	linked        memo[facts.Sym, []facts.Sym]
+	extenders     memo[facts.FileID, map[string][]facts.Sym]
+	renamed       memo[facts.FileID, map[facts.Sym][]spelling]
+	barrels       memo[facts.Sym, *barrel]
+	groups        memo[groupsKey, map[string][]facts.Sym]
+
+	// These are filled only where there are more than a few of something.
+	places   map[facts.Sym][]int32 // the lengths of the lineages that start with a type
+	folds    map[foldKey]any
+	siblings map[nameKey]map[facts.DefID][]facts.Sym
+	passedOn map[nameKey]Found
 }
 
 type loadedFile struct {
@@ -136,16 +148,6 @@ func (b *Binder) ParentKind(sym facts.Sym) facts.Kind {
 		return b.Def(parent).Kind
 	}
 	return facts.Module
-}
-
-// Children lists the definitions called name directly inside scope.
-func (b *Binder) Children(scope facts.Sym, name string) (syms []facts.Sym) {
-	for id, d := range b.File(scope.File).Named(name) {
-		if d.Parent == scope.Def {
-			syms = append(syms, facts.Sym{File: scope.File, Def: id})
-		}
-	}
-	return syms
 }
 
 // childrenOfKind lists the definitions of one kind directly inside scope, in source order.

@@ -110,7 +110,7 @@ func (b *Binder) mayBeShadowed(outer Found, w *walk) bool {
 	for _, receiver := range w.receivers {
 		receiver = b.oneDeclaration(receiver)
 		if receiver.is(instance) || receiver.namedForeign() {
-			types = append(types, b.ancestry(w.rules, receiver)...)
+			types = slices.AppendSeq(types, b.ancestry(w.rules, receiver).all)
 		} else {
 			types = append(types, nil)
 		}

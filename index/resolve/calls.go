@@ -117,7 +117,7 @@ func (b *Binder) asFunction(v *Value) *Value {
 			return b.ValueOf(Found{hits: f.hits})
 		}
 	}
-	for _, super := range b.ancestry(r, v) {
+	for super := range b.ancestry(r, v).all {
 		if super.is(function) {
 			return b.subst(super, b.bindParams(v, nil))
 		}

@@ -38,9 +38,9 @@ func (b *Binder) constructors(v *Value) (hits []hit) {
 	if r.Subtyping != Inheritance {
 		return nil
 	}
-	for _, owner := range b.ancestry(r, v) {
+	declared := func(owner *Value) (hits []hit) {
 		if !owner.is(instance) {
-			continue
+			return nil
 		}
 		names := append([]string{b.Def(owner.sym).Name}, r.Words.Constructors...)
 		if inLibrary(owner.sym) {
@@ -53,12 +53,23 @@ func (b *Binder) constructors(v *Value) (hits []hit) {
 				}
 			}
 		}
-		if hits != nil || r.overloadsByType() {
+		return hits
+	}
+	for steps, l := 0, b.ancestry(r, v); l != nil; steps, l = steps+1, l.above {
+		if hits = declared(l.typ); hits != nil || r.overloadsByType() {
 			break
+		}
+		if steps == few {
+			if l = b.skipTo(l, constructorQuestion{r}, func(owner *Value) bool { return declared(owner) != nil }); l == nil {
+				break
+			}
+			return declared(l.typ)
 		}
 	}
 	return hits
 }
+
+type constructorQuestion struct{ *Rules }
 
 // applied lists what may run when a singleton object is called: its Apply methods, and
 // the constructor of a case class beside it.

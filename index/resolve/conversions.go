@@ -113,11 +113,11 @@ func (b *Binder) assignableType(r *Rules, arg, param *Value) match {
 	}
 	ancestry := b.ancestry(r, arg)
 	switch {
-	case slices.Contains(ancestry, nil):
+	case ancestry.hasUnknown():
 		return possible
 	case traits, param.ours(), param.modelled() && isFinal(param):
 		return mismatch // a library's type never extends ours, nor one that is final
-	case slices.ContainsFunc(ancestry, (*Value).IsForeign):
+	case ancestry.hasOther((*Value).IsForeign):
 		return possible
 	case param.is(foreign) && inLibrary(arg.sym) && !isFinal(arg):
 		return possible
@@ -191,15 +191,15 @@ func (b *Binder) surelyAssignable(r *Rules, arg, param *Value) match {
 		return identical
 	}
 	ancestry := b.ancestry(r, arg)
-	isSubtype := slices.ContainsFunc(ancestry, func(super *Value) bool { return b.surelySame(r, super, param) })
+	isSubtype := ancestry.has(func(super *Value) bool { return b.surelySame(r, super, param) })
 	switch {
 	case isSubtype && len(param.args) == 0:
 		return widened
-	case isSubtype, !r.RareConversions, slices.Contains(ancestry, nil):
+	case isSubtype, !r.RareConversions, ancestry.hasUnknown():
 		return possible
 	case param.ours(), literalKind(param) != "" && literalKind(param) != literalKind(arg):
 		return mismatch
-	case !slices.ContainsFunc(ancestry, (*Value).fromLibrary) && b.Def(arg.sym).Kind != facts.Enum:
+	case !ancestry.hasOther((*Value).fromLibrary) && b.Def(arg.sym).Kind != facts.Enum:
 		return mismatch
 	}
 	return possible

@@ -55,7 +55,7 @@ func (b *Binder) counterparts(sym facts.Sym) []facts.Sym {
 	case d.Kind.IsType():
 		return b.restatingTypedefs(sym)
 	case hasLinkage(d):
-		return b.linkedWith(sym)
+		return remember(b, &b.linked, sym, func() []facts.Sym { return b.linkedWith(sym) })
 	}
 	return nil
 }
@@ -125,11 +125,27 @@ func (b *Binder) prototypesFirst(syms []facts.Sym) (distinct []facts.Sym) {
 	return distinct
 }
 
+// byLinkage groups functions and variables by what they are in. The prototypes are also under anyPrototype.
+var byLinkage = Grouping{Keys: func(b *Binder, sym facts.Sym, d *facts.Def) []string {
+	switch {
+	case !hasLinkage(d):
+		return nil
+	case isPrototype(d):
+		return []string{b.container(sym), anyPrototype}
+	}
+	return []string{b.container(sym)}
+}}
+
+const anyPrototype = " prototype"
+
 // linkedWith lists all the prototypes of a function or variable, and for a prototype the nearest definitions.
 func (b *Binder) linkedWith(sym facts.Sym) []facts.Sym {
 	own := b.Def(sym)
+	if _, groups := b.grouped(&byLinkage, sym.File, own.Name); groups != nil && groups[anyPrototype] == nil {
+		return nil
+	}
 	var namesakes, prototypes, definitions []facts.Sym
-	for other, d := range b.Namesakes(sym.File, own.Name) {
+	for other, d := range b.NamesakesBy(&byLinkage, sym.File, own.Name, b.container(sym)) {
 		sameSort := hasLinkage(d) && d.Kind.Callable() == own.Kind.Callable()
 		if sameSort && b.sameLinkage(sym, other) && b.container(other) == b.container(sym) {
 			namesakes = append(namesakes, other)
@@ -183,10 +199,14 @@ func (b *Binder) restatingTypedefs(sym facts.Sym) (typedefs []facts.Sym) {
 
 // withoutPrototypes drops the prototypes whose definition is among syms.
 func (b *Binder) withoutPrototypes(syms []facts.Sym) []facts.Sym {
-	if len(syms) < 2 {
+	if len(syms) < 2 || !slices.ContainsFunc(syms, func(sym facts.Sym) bool { return isPrototype(b.Def(sym)) }) {
 		return syms
 	}
-	definedHere := func(other facts.Sym) bool { return !isPrototype(b.Def(other)) && slices.Contains(syms, other) }
+	sorted := slices.SortedFunc(slices.Values(syms), bySource)
+	definedHere := func(other facts.Sym) bool {
+		_, isAmong := slices.BinarySearchFunc(sorted, other, bySource)
+		return isAmong && !isPrototype(b.Def(other))
+	}
 	return slices.DeleteFunc(slices.Clone(syms), func(sym facts.Sym) bool {
 		return isPrototype(b.Def(sym)) && slices.ContainsFunc(b.counterparts(sym), definedHere)
 	})

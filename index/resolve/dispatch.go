@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"cmp"
 	"slices"
 
 	"greppy/index/facts"
@@ -45,26 +44,44 @@ func (b *Binder) virtual(sym facts.Sym) bool {
 	return false
 }
 
-// overridable reports whether a call of sym can run another method. Under embedding, only an interface's can.
+// overridable reports whether a call of sym can run another method. Under embedding only an interface's can, and
+// under traits only a trait's.
 func (b *Binder) overridable(sym facts.Sym) bool {
-	return b.virtual(sym) && (b.rules(sym.File).Subtyping != Embedding || b.Def(sym).Owner == "")
+	switch b.rules(sym.File).Subtyping {
+	case Embedding:
+		return b.virtual(sym) && b.Def(sym).Owner == ""
+	case Traits:
+		return b.virtual(sym) && b.ParentKind(sym) != facts.Impl
+	}
+	return b.virtual(sym)
+}
+
+// routeOf says how a use of the member h can end up in an override, if it can.
+func (b *Binder) routeOf(h hit) (routeKey, bool) {
+	key, seen, r := routeKey{h.sym, NoSym}, h.receiver, b.rules(h.sym.File)
+	if seen == nil || seen.fixed || !b.overridable(h.sym) {
+		return key, false
+	}
+	concrete := seen.is(instance) && !b.isParam(seen) && seen.inner == nil
+	switch {
+	case !concrete || seen.sym == b.Parent(h.sym):
+		return key, true
+	case r.Subtyping == Embedding && !b.structural(seen.sym), r.Subtyping == Traits && b.Def(seen.sym).Kind == facts.Trait:
+		return key, true
+	}
+	// The receiver's own type may rule it out: a sibling class never runs this override.
+	return routeKey{h.sym, seen.sym}, !h.viaType
 }
 
 // dispatches reports whether a use of the member h can end up in method.
 func (b *Binder) dispatches(h hit, method facts.Sym) bool {
-	if h.receiver == nil || h.receiver.fixed || !b.overrides(method, h.sym) {
+	key, ok := b.routeOf(h)
+	if !ok || !b.leadsTo(key, method) {
 		return false
 	}
-	seen, r := h.receiver, b.rules(method.File)
-	concrete := seen.is(instance) && !b.isParam(seen) && seen.inner == nil
-	switch {
-	case !concrete || seen.sym == b.Parent(h.sym):
-		return !h.viaType || b.dispatchesOnType(r, seen)
-	case r.Subtyping == Embedding && !b.structural(seen.sym), r.Subtyping == Traits && b.Def(seen.sym).Kind == facts.Trait:
-		return true
-	}
-	// The receiver's own type may rule it out: a sibling class never runs this override.
-	return !h.viaType && remember(b, &b.serves, [2]facts.Sym{method, seen.sym}, func() bool { return b.servesAs(method, seen.sym) })
+	r := b.rules(method.File)
+	isPromoted := r.Subtyping == Embedding && h.receiver.ours() && b.Def(h.receiver.sym).Kind == facts.Struct
+	return !h.viaType || isPromoted || b.dispatchesOnType(r, h.receiver)
 }
 
 // dispatchesOnType reports whether a call on a type itself, such as `T::default()` or
@@ -145,11 +162,7 @@ func (b *Binder) servesAs(method, target facts.Sym) bool {
 	if b.isSubtype(target, owner.sym) || b.Def(target).Kind != facts.Interface && !b.structural(target) {
 		return false
 	}
-	q := Query{From: method.File, Name: b.Def(method).Name}
-	return slices.ContainsFunc(b.subtypes(owner.sym), func(subtype facts.Sym) bool {
-		hits := b.Member(b.instanceOf(subtype), q).hits
-		return len(hits) > 0 && hits[0].sym == method && b.isSubtype(subtype, target)
-	})
+	return slices.ContainsFunc(b.heirs(method), func(heir facts.Sym) bool { return b.isSubtype(heir, target) })
 }
 
 // Implementations lists the methods that implement or override a method, or the types
@@ -161,7 +174,7 @@ func (r *Resolver) Implementations(sym facts.Sym) []facts.Sym {
 	var syms []facts.Sym
 	switch {
 	case b.virtual(sym) && b.IsMember(sym):
-		syms = kept(b.namesakesAcross(sym), func(other facts.Sym) bool { return b.Def(other).Visible() && b.overrides(other, sym) })
+		syms = b.overriders(sym, false)
 	case b.structural(sym):
 		syms = b.implementers(sym)
 	case b.Def(sym).Kind.IsType() && rules.Subtyping != Embedding:
@@ -169,15 +182,8 @@ func (r *Resolver) Implementations(sym facts.Sym) []facts.Sym {
 			return b.Def(subtype).Kind == facts.Object && rules.Typing == PropertyBags // a mere literal
 		})
 	}
-	slices.SortFunc(syms, func(x, y facts.Sym) int { return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Def, y.Def)) })
+	slices.SortFunc(syms, bySource)
 	return b.withoutPrototypes(slices.Compact(syms))
-}
-
-// Overridden lists the methods that a method implements or overrides.
-func (r *Resolver) Overridden(sym facts.Sym) []facts.Sym {
-	b := r.acquire()
-	defer r.release(b)
-	return kept(b.namesakesAcross(sym), func(base facts.Sym) bool { return b.overrides(sym, base) })
 }
 
 // MayServeLibrary reports whether code outside the repository may call a method by
@@ -203,7 +209,7 @@ func (r *Resolver) MayServeLibrary(method facts.Sym) bool {
 		}
 	}
 	owner := b.OwnerOf(method)
-	return rules.Subtyping != Embedding && owner.is(instance) && slices.ContainsFunc(b.ancestry(rules, owner), mayDemand)
+	return rules.Subtyping != Embedding && owner.is(instance) && b.ancestry(rules, owner).hasOther(mayDemand)
 }
 
 // MayBeCalledUnseen is wider than MayServeLibrary: it also holds where there is no sign of such a call, but no

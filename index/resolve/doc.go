@@ -16,7 +16,7 @@
 //	binder.go, memo.go         the state of one goroutine, and how it remembers
 //
 //	names.go, imports.go       1. `mailer` is looked up from its scope outward,
-//	blocks.go                     also on the receivers of blocks;
+//	wildcards.go, blocks.go       also through wildcard imports, and on the receivers of blocks;
 //	eval.go, operators.go      2. it is evaluated to a value of some type,
 //	generics.go                   with that type's arguments;
 //	members.go, ancestry.go    3. `send` is found in the type or its supertypes,
@@ -28,6 +28,12 @@
 //	bind.go, guesses.go        5. the reference is bound, or its namesakes are guesses;
 //	dispatch.go, subtypes.go   6. overrides and implementations are reached from it;
 //	sites.go, uses.go          7. every reference of that spelling is gathered.
+//
+// These keep a lookup short where there are thousands of something:
+//
+//	lineage.go                 supertypes
+//	namesakes.go               definitions of one name
+//	overrides.go, routes.go    overrides, and the calls that they share
 //
 // What only some languages need stands apart:
 //

@@ -79,12 +79,24 @@ func (f Found) merge(other Found) Found {
 
 // withHits adds the definitions that hits lacks. It leaves hits alone, since results are remembered.
 func withHits(hits []hit, more ...hit) []hit {
-	for _, h := range more {
-		if !has(hits, h.sym) {
-			hits = append(slices.Clip(hits), h)
+	hits = slices.Clip(hits)
+	var known map[facts.Sym]bool
+	if len(more) > few {
+		known = map[facts.Sym]bool{}
+		for _, h := range hits {
+			known[h.sym] = true
 		}
 	}
-	return hits
+	for _, h := range more {
+		switch {
+		case known == nil && has(hits, h.sym), known[h.sym]:
+			continue
+		case known != nil:
+			known[h.sym] = true
+		}
+		hits = append(hits, h)
+	}
+	return slices.Clip(hits)
 }
 
 func asMisfits(hits []hit) []hit {

@@ -18,7 +18,7 @@ func (r *Resolver) IsSubtype(typ, target facts.Sym) bool {
 func (r *Resolver) LibrarySupertypes(typ facts.Sym) (names []string) {
 	b := r.acquire()
 	defer r.release(b)
-	for _, super := range b.ancestry(b.rules(typ.File), b.instanceOf(typ)) {
+	for super := range b.ancestryOf(typ).others {
 		if name := b.libraryName(super); name != "" && name != library.Object && !slices.Contains(names, name) {
 			names = append(names, name)
 		}

@@ -1,10 +1,6 @@
 package resolve
 
-import (
-	"slices"
-
-	"greppy/index/facts"
-)
+import "greppy/index/facts"
 
 // admits reports whether a definition can be what a name in that space means.
 func admits(space facts.Space, d *facts.Def) bool {
@@ -54,7 +50,7 @@ func (b *Binder) Follow(syms []facts.Sym, space facts.Space, accept Filter) (f F
 				f = f.merge(target)
 			}
 		default:
-			f.hits = append(slices.Clip(f.hits), hit{sym: sym})
+			f.hits = append(f.hits, hit{sym: sym})
 		}
 	}
 	if len(f.hits) > 0 {
@@ -68,71 +64,4 @@ func (b *Binder) InScope(scope facts.Sym, q Query, accept Filter) Found {
 	return b.Follow(b.Children(scope, q.Name), q.Space, func(d *facts.Def) bool {
 		return d.Owner == "" && d.Kind != facts.Field && accept.passes(d)
 	})
-}
-
-// InWildcards finds what the wildcard imports of a scope bring in. The first that has
-// the name decides, unless the language has overloads, to which each may add.
-func (b *Binder) InWildcards(scope facts.Sym, q Query, accept Filter) (f Found) {
-	wildcards := b.wildcards(scope)
-	if len(wildcards) == 0 || q.followed[scope] {
-		return Found{}
-	}
-	if q.followed == nil {
-		q.followed = map[facts.Sym]bool{}
-	}
-	q.followed[scope] = true
-	for _, sym := range wildcards {
-		d := b.Def(sym)
-		if !accept.passes(d) || d.Is(facts.Static) && q.Space == facts.Macros {
-			continue
-		}
-		next := b.fromWildcard(b.Eval(sym.File, d.Type), q)
-		switch {
-		case len(next.hits) > 0 && b.rules(scope.File).Overloading != NoOverloading:
-			next.Ambiguous = len(f.hits) > 0 && f.hits[0].sym != next.hits[0].sym
-			f = f.merge(next)
-		case len(next.hits) > 0:
-			return next
-		case !f.Ok() && next.Value != nil && next.Value != someForeign && !next.Open:
-			return next
-		}
-	}
-	return f
-}
-
-// wildcards lists a scope's wildcard imports. The top of a file also has the project's: `global using System`.
-func (b *Binder) wildcards(scope facts.Sym) []facts.Sym {
-	wildcards := b.Children(scope, facts.Wildcard)
-	if scope.Def == facts.NoDef && !inLibrary(scope) {
-		for sym := range b.Namesakes(scope.File, facts.Everywhere) {
-			wildcards = append(wildcards, sym)
-		}
-	}
-	return wildcards
-}
-
-func (b *Binder) fromWildcard(source *Value, q Query) (f Found) {
-	switch {
-	case source.is(module):
-		return b.rules(q.From).Modules.InModule(b, Module{source.sym, source.name}, q)
-	case source.is(static):
-		return Found{hits: b.Member(source, q).hits}
-	case source.is(instance):
-		return b.fromWildcard(staticOf(source), q)
-	case source.is(callable): // a macro, whose expansion declares things here
-		for _, h := range source.hits {
-			f = b.InScope(h.sym, q, nil)
-			if !f.Ok() && b.Def(h.sym).Kind == facts.Macro {
-				f = b.InWildcards(h.sym, q, nil)
-			}
-			if f.Ok() {
-				break
-			}
-		}
-	case source.compound():
-		for _, part := range source.args {
-			f = f.merge(b.fromWildcard(part, q))
-		}
-	}
-	return f
 }

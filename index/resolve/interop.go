@@ -269,44 +269,43 @@ func (b *Binder) scriptIgnores(file facts.FileID, sym facts.Sym) bool {
 
 // Unbound lists the references in the other languages of a platform that may mean sym, under
 // its own name or a translated one, and that are neither among its Uses nor surely another's.
-func (r *Resolver) Unbound(sym facts.Sym) (places []Use) {
+// It looks in the files that mentioning gives for a name.
+func (r *Resolver) Unbound(sym facts.Sym, mentioning func(name string) []facts.FileID) (places []Use) {
 	b := r.acquire()
 	defer r.release(b)
 	if !b.isMixed(b.rules(sym.File)) {
 		return nil
 	}
-	type place struct {
-		file      facts.FileID
-		line, col int32
-	}
-	listed := map[place]bool{}
-	for _, use := range r.Uses(sym) {
-		listed[place{use.File, use.Ref.Line, use.Ref.Col}] = true
-	}
 	for _, name := range append(b.translations(sym), b.Def(sym).Name) {
-		for _, use := range b.unboundAcross(sym, name) {
-			if !listed[place{use.File, use.Ref.Line, use.Ref.Col}] {
-				places = append(places, use)
-			}
-		}
+		places = append(places, b.unboundAcross(sym, name, mentioning(name))...)
 	}
-	return ordered(places)
+	if places == nil {
+		return nil
+	}
+	uses := r.Uses(sym)
+	return slices.DeleteFunc(ordered(places), func(use Use) bool {
+		_, isListed := slices.BinarySearchFunc(uses, use, byPlace)
+		return isListed
+	})
 }
 
 // unboundAcross lists the references to one name of sym that are not surely another's. A common
 // name mostly means a library's member. That is believed in a file that does not name the owner,
 // if the name is a translation or the file's language has a definition of it too.
-func (b *Binder) unboundAcross(sym facts.Sym, name string) (places []Use) {
+func (b *Binder) unboundAcross(sym facts.Sym, name string, files []facts.FileID) (places []Use) {
+	files = kept(files, func(file facts.FileID) bool {
+		return b.rules(file).Sees(b.rules(sym.File)) && b.inOtherLanguage(sym, file)
+	})
+	if files == nil {
+		return nil
+	}
 	translated := name != b.Def(sym).Name
 	namingOwner := b.Mentioning(b.Def(b.Parent(sym)).Name)
 	definedIn := map[*Rules]bool{}
 	for other := range b.Namesakes(sym.File, name) {
 		definedIn[b.rules(other.File)] = true
 	}
-	for _, file := range b.Mentioning(name) {
-		if !b.rules(file).Sees(b.rules(sym.File)) || !b.inOtherLanguage(sym, file) {
-			continue
-		}
+	for _, file := range files {
 		if translated && b.scriptIgnores(file, sym) {
 			continue
 		}

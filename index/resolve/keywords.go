@@ -118,7 +118,7 @@ func (b *Binder) keywordToClass(v *Value, q Query) Found {
 	// A library's constructor may set any attribute, and so run a property's setter.
 	own := b.Member(v, Query{From: q.From, Name: q.Name}).hits
 	own = kept(own, func(h hit) bool { return b.Def(h.sym).Kind == facts.Field || b.Def(h.sym).Is(facts.Property) })
-	if own != nil || !slices.Contains(b.ancestry(b.rules(q.From), v), nil) {
+	if own != nil || !b.ancestry(b.rules(q.From), v).hasUnknown() {
 		return Found{maybe: own}
 	}
 	return b.anyFillable(q)
@@ -127,7 +127,7 @@ func (b *Binder) keywordToClass(v *Value, q Query) Found {
 // writtenConstructors is constructors, but for those that the one made for a record hides.
 func (b *Binder) writtenConstructors(v *Value) []hit {
 	hits := kept(b.constructors(v), func(h hit) bool { return !inLibrary(h.sym) })
-	for _, class := range b.ancestry(b.rules(v.sym.File), v) {
+	for class := range b.ancestry(b.rules(v.sym.File), v).all {
 		switch {
 		case hits == nil || !class.is(instance):
 		case class.sym == b.Parent(hits[0].sym):
@@ -197,19 +197,19 @@ func (b *Binder) anyFillable(q Query) Found {
 func (b *Binder) isRecord(v *Value) bool {
 	r := b.rules(v.sym.File)
 	isMarked := func(class *Value) bool { return class.is(instance) && b.Def(class.sym).Is(facts.Record) }
-	return b.extendsNamed(v, r.Records.Bases...) || slices.ContainsFunc(b.ancestry(r, v), isMarked)
+	return b.extendsNamed(v, r.Records.Bases...) || b.ancestry(r, v).has(isMarked)
 }
 
 // extendsNamed reports whether a value's type is ours, and descends from a library's with one of the names.
 func (b *Binder) extendsNamed(v *Value, names ...string) bool {
-	return v.ours() && slices.ContainsFunc(b.ancestry(b.rules(v.sym.File), v), func(super *Value) bool {
+	return v.ours() && b.ancestry(b.rules(v.sym.File), v).hasOther(func(super *Value) bool {
 		return super.namedForeign() && slices.Contains(names, super.name)
 	})
 }
 
 // hasOutsideBase reports whether a class has an ancestor that is unknown, or of a library that is not the standard one.
 func (b *Binder) hasOutsideBase(v *Value) bool {
-	return slices.ContainsFunc(b.ancestry(b.rules(v.sym.File), v), func(super *Value) bool {
+	return b.ancestry(b.rules(v.sym.File), v).hasOther(func(super *Value) bool {
 		return super == nil || super.is(foreign) && super.provenance != standardThing
 	})
 }

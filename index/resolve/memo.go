@@ -9,21 +9,26 @@ import (
 // Bounds on the work for one reference. Past them its receiver is unknown, which
 // makes it a guess.
 const (
-	deepest         = 400
+	// deepest is long enough for any chain of bases, imports or aliases, and short enough for the stack.
+	deepest = 30_000
+	// deepestDescent ends a recursion that is not remembered, as that of a type which grows as it is expanded.
+	deepestDescent  = 400
 	mostProjections = 6
-	mostSteps       = 50_000
+	// mostSteps does not count the work for a result that holds for good, since that is done only once.
+	mostSteps = 50_000
 )
 
 // progress is the state of the computations that are under way.
 type progress struct {
 	depth, steps int
+	descents     int // since the innermost computation that is remembered
 	projections  int // how many associated types are being followed
 	// cut is the lowest depth at which the current evaluation met itself, or 0 if it
 	// ran out of room. What depends on such a cut is not kept, so that answers do
 	// not depend on the order of the questions.
 	cut int
 	// running holds the serial of the computation at each depth.
-	running [deepest + 1]int
+	running []int
 	serial  int
 }
 
@@ -50,7 +55,6 @@ func remember[K comparable, V any](b *Binder, m *memo[K, V], key K, compute func
 	if b.depth == 0 {
 		b.steps = 0
 	}
-	b.steps++
 	if b.depth >= deepest || b.steps > mostSteps {
 		b.cut = 0
 		return result
@@ -62,16 +66,19 @@ func remember[K comparable, V any](b *Binder, m *memo[K, V], key K, compute func
 		e = new(entry[V])
 		(*m)[key] = e
 	}
-	outer := b.cut
-	b.depth++
-	b.serial++
+	outer, steps, descents := b.cut, b.steps, b.descents
+	b.depth, b.serial, b.descents = b.depth+1, b.serial+1, 0
+	for len(b.running) <= b.depth {
+		b.running = append(b.running, 0)
+	}
 	b.running[b.depth] = b.serial
 	b.cut, *e = math.MaxInt, entry[V]{depth: b.depth, serial: b.serial}
 	result = compute()
+	b.steps, b.descents = b.steps+1, descents
 	switch {
 	case b.cut >= b.depth:
 		// It met nothing unfinished but itself, so the result holds for good.
-		*e, b.cut = entry[V]{value: result}, outer
+		*e, b.cut, b.steps = entry[V]{value: result}, outer, steps
 	case b.cut > 0:
 		// It met an unfinished caller, so the result holds until that one returns.
 		*e, b.cut = entry[V]{result, b.cut, b.running[b.cut]}, min(b.cut, outer)
@@ -88,15 +95,15 @@ func remember[K comparable, V any](b *Binder, m *memo[K, V], key K, compute func
 // caller must call ascend.
 func (b *Binder) descend() bool {
 	b.steps++
-	if b.depth >= deepest || b.depth > 0 && b.steps > mostSteps {
+	if b.descents >= deepestDescent || b.depth > 0 && b.steps > mostSteps {
 		b.cut = 0
 		return false
 	}
-	b.depth++
+	b.depth, b.descents = b.depth+1, b.descents+1
 	return true
 }
 
-func (b *Binder) ascend() { b.depth-- }
+func (b *Binder) ascend() { b.depth, b.descents = b.depth-1, b.descents-1 }
 
 // RememberModule computes once what a name means at a place. If that needs its own result,
 // as two modules that declare each other do, the inner call gets nil.

@@ -53,13 +53,13 @@ type Query struct {
 	generics int
 	// follower is facts.Assigned or facts.Updated if the name is written to.
 	follower string
-	// followed holds the scopes whose wildcard imports this search has been through.
-	followed map[facts.Sym]bool
+	// search is set once a wildcard import is followed.
+	search *wildcardSearch
 }
 
 // ViaWildcard reports whether the search came through a wildcard import, which brings in
 // only what a module really has.
-func (q Query) ViaWildcard() bool { return q.followed != nil }
+func (q Query) ViaWildcard() bool { return q.search != nil }
 
 // Lowercase reports whether the name starts as that of a package or a variable does, by convention.
 func (q Query) Lowercase() bool { return q.Name != "" && q.Name[0] >= 'a' }

@@ -81,7 +81,7 @@ func (Namespaces) Attached(b *Binder, owner *Value, q Query) (syms []facts.Sym) 
 		return nil
 	}
 	full := b.fullTypeName(owner, "")
-	for sym, d := range b.Namesakes(q.From, q.Name) {
+	for sym, d := range b.NamesakesBy(&byExtendedType, q.From, q.Name, full) {
 		if d.Kind == facts.Import || d.Kind == facts.Impl || d.Is(facts.Outward) {
 			continue
 		}
@@ -92,6 +92,45 @@ func (Namespaces) Attached(b *Binder, owner *Value, q Query) (syms []facts.Sym) 
 	}
 	return syms
 }
+
+// byExtendedType groups definitions by the full name of the type that they may add to.
+var byExtendedType = Grouping{Keys: func(b *Binder, sym facts.Sym, d *facts.Def) []string {
+	switch {
+	case d.Kind == facts.Import, d.Kind == facts.Impl, b.rules(sym.File).Linking == Headers && d.Kind.Callable():
+		return nil
+	case b.isExtension(sym):
+		return []string{b.fullTypeName(b.extended(sym), "")}
+	}
+	return b.namespacesOf(sym)
+}}
+
+// namespacesOf lists the qualified names under which a definition is found.
+func (b *Binder) namespacesOf(sym facts.Sym) []string {
+	if b.Def(sym).Kind == facts.Variant && b.Def(b.Parent(sym)).Is(facts.Embedded) {
+		return []string{b.container(sym), b.container(b.Parent(sym))}
+	}
+	return []string{b.container(sym)}
+}
+
+// In byNamespace, the private definitions and the openings of a namespace stand apart, under a key with one of these ends.
+const privateEnd, openingEnd = " private", " opening"
+
+var byNamespace = Grouping{Keys: func(b *Binder, sym facts.Sym, d *facts.Def) []string {
+	if d.Kind == facts.Import || d.Kind == facts.Constructor {
+		return nil
+	}
+	keys := b.namespacesOf(sym)
+	for i := range keys {
+		if opensNamespace(d) {
+			keys[i] += openingEnd
+		} else if d.Is(facts.Private) {
+			keys[i] += privateEnd
+		}
+	}
+	return keys
+}}
+
+func opensNamespace(d *facts.Def) bool { return d.Kind == facts.Module && d.Is(facts.Hidden) }
 
 // addsTo reports whether a definition outside a type, whose full name is given, is its member.
 func (b *Binder) addsTo(sym facts.Sym, owner *Value, full string) bool {
@@ -115,18 +154,14 @@ func (Namespaces) Reachable(b *Binder, sym facts.Sym, from facts.FileID) bool {
 // inNamespace finds what the files of the project declare in one namespace.
 func (b *Binder) inNamespace(space string, q Query) Found {
 	r := b.rules(q.From)
-	var syms []facts.Sym
-	isNamespace := false
-	for sym, d := range b.Namesakes(q.From, q.Name) {
-		opensNamespace := d.Kind == facts.Module && d.Is(facts.Hidden)
-		switch {
-		case opensNamespace && isNamespace, !b.declaresIn(space, sym, q):
-		case opensNamespace:
-			isNamespace = true
-		default:
-			syms = append(syms, sym)
-		}
+	candidates, groups := b.grouped(&byNamespace, q.From, q.Name)
+	openings := candidates
+	if groups != nil {
+		candidates, openings = slices.Concat(groups[space], b.inReach(groups[space+privateEnd], q.From)), groups[space+openingEnd]
+		slices.SortFunc(candidates, bySource)
 	}
+	syms := kept(slices.Compact(candidates), func(sym facts.Sym) bool { return !opensNamespace(b.Def(sym)) && b.declaresIn(space, sym, q) })
+	isNamespace := slices.ContainsFunc(openings, func(sym facts.Sym) bool { return opensNamespace(b.Def(sym)) && b.declaresIn(space, sym, q) })
 	seesSubpackages := space == "" || r.OuterScopes != RootOnly
 	if syms == nil && !isNamespace && seesSubpackages {
 		isNamespace = b.hasNativePackage(r, dotted(space, q.Name))

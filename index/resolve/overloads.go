@@ -43,6 +43,15 @@ func extendsLibrary(h hit) bool { return h.owner.fromLibrary() && !inLibrary(h.s
 
 // withoutHidden keeps, of the declarations of each overload, the one that a call means.
 func (b *Binder) withoutHidden(r *Rules, hits []hit) (shown []hit) {
+	// The overloads that one declaration has side by side do not hide each other.
+	isBesideFirst := func(h hit) bool {
+		first, d := hits[0], b.Def(h.sym)
+		inSamePlace := h.level == first.level && h.owner == first.owner && b.Parent(h.sym) == b.Parent(first.sym)
+		return inSamePlace && !d.Is(facts.Platform) && d.Is(facts.Abstract) == b.Def(first.sym).Is(facts.Abstract)
+	}
+	if len(hits) > few && every(hits, isBesideFirst) {
+		return hits
+	}
 	for _, h := range hits {
 		// Of the declarations for several platforms, the one without a body states all its types.
 		restates := !b.Def(h.sym).Is(facts.Abstract) && slices.ContainsFunc(hits, func(other hit) bool {
@@ -221,7 +230,7 @@ func (b *Binder) takesExactly(h hit, count int) bool {
 // declares, in a type that may inherit others from a library.
 func (b *Binder) leftToLibrary(hits []hit, args arguments) bool {
 	receiver := hits[0].receiver
-	if receiver == nil || !slices.ContainsFunc(b.ancestry(b.rules(args.file), receiver), (*Value).fromLibrary) {
+	if receiver == nil || !b.ancestry(b.rules(args.file), receiver).hasOther((*Value).fromLibrary) {
 		return false
 	}
 	r, passed := b.choosingRules(hits, args), b.passed(args)

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"slices"
 	"sync"
 
 	"greppy/index/facts"
@@ -81,9 +80,10 @@ func (r *Resolver) Bind(file facts.FileID, ref facts.Ref) Binding {
 func (b *Binder) binding(file facts.FileID, ref *facts.Ref) (result Binding) {
 	defer func() { result.Targets = b.withoutPrototypes(result.Targets) }()
 	f := b.bind(file, ref)
+	added := map[facts.Sym]bool{}
 	add := func(sym facts.Sym) {
-		if !inLibrary(sym) && b.Def(sym).Addressable() && !slices.Contains(result.Targets, sym) {
-			result.Targets = append(result.Targets, sym)
+		if !inLibrary(sym) && b.Def(sym).Addressable() && !added[sym] {
+			result.Targets, added[sym] = append(result.Targets, sym), true
 		}
 	}
 	if ref.Name == facts.Unspelled {

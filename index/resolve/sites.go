@@ -58,49 +58,42 @@ const filesPerTask = 4
 type sites struct {
 	all      []*site
 	byTarget map[facts.Sym][]*site
-	bases    []facts.Sym // the targets that something could override
 	open     []*site
-}
-
-// concerning visits the sites that could be uses of sym, some more than once.
-func (s *sites) concerning(b *Binder, sym facts.Sym, visit func(*site)) {
-	each := func(list []*site) {
-		for _, site := range list {
-			visit(site)
-		}
-	}
-	each(s.byTarget[sym])
-	each(s.open)
-	for _, base := range s.bases {
-		if b.overrides(sym, base) {
-			each(s.byTarget[base])
-		}
-	}
+	// routes has those that may run an override of their target, and index files the routes.
+	routes    []*route
+	index     *typeIndex
+	indexOnce sync.Once
 }
 
 func (r *Resolver) sites(b *Binder, s spelling) *sites {
 	return repo.Once(r.repo, s, func() *sites {
-		filed := &sites{byTarget: map[facts.Sym][]*site{}}
+		filed, routes := &sites{byTarget: map[facts.Sym][]*site{}}, map[routeKey]*route{}
 		for _, list := range r.bindAll(b, s) {
 			for i := range list {
-				filed.add(b, &list[i])
+				filed.add(b, &list[i], routes)
 			}
 		}
 		return filed
 	})
 }
 
-func (s *sites) add(b *Binder, site *site) {
+func (s *sites) add(b *Binder, site *site, routes map[routeKey]*route) {
 	s.all = append(s.all, site)
 	if site.Open {
 		s.open = append(s.open, site)
 	}
 	for _, hits := range [...][]hit{site.hits, site.maybe} {
 		for _, h := range hits {
-			if s.byTarget[h.sym] == nil && b.overridable(h.sym) {
-				s.bases = append(s.bases, h.sym)
-			}
 			s.byTarget[h.sym] = append(s.byTarget[h.sym], site)
+		}
+	}
+	for _, h := range site.hits {
+		if key, ok := b.routeOf(h); ok {
+			if routes[key] == nil {
+				routes[key] = &route{routeKey: key}
+				s.routes = append(s.routes, routes[key])
+			}
+			routes[key].sites = append(routes[key].sites, site)
 		}
 	}
 }

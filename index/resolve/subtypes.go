@@ -34,7 +34,7 @@ func (b *Binder) demanded(typ facts.Sym) []facts.Sym {
 		return nil
 	}
 	return remember(b, &b.demands, typ, func() (methods []facts.Sym) {
-		for _, super := range b.ancestry(b.rules(typ.File), b.instanceOf(typ)) {
+		for super := range b.ancestryOf(typ).all {
 			if super.is(instance) {
 				methods = append(methods, b.childrenOfKind(super.sym, facts.Method)...)
 			}
@@ -51,7 +51,7 @@ func (b *Binder) provides(r *Rules, v *Value, wanted facts.Sym) bool {
 	case r.Subtyping != Embedding:
 		return len(f.hits) > 0
 	case len(f.hits) == 0: // something embedded from a library may have it
-		return d.Is(facts.Exported) && slices.ContainsFunc(b.ancestry(r, v), (*Value).IsForeign)
+		return d.Is(facts.Exported) && b.ancestry(r, v).hasOther((*Value).IsForeign)
 	}
 	have := f.hits[0].sym
 	if inLibrary(have) || inLibrary(wanted) {
@@ -66,18 +66,27 @@ func (b *Binder) provides(r *Rules, v *Value, wanted facts.Sym) bool {
 }
 
 // subtypes lists what declares that it extends, implements or embeds typ, directly or not.
-func (b *Binder) subtypes(typ facts.Sym) (subtypes []facts.Sym) {
-	seen := map[facts.Sym]bool{typ: true}
-	for queue := []facts.Sym{typ}; len(queue) > 0; queue = queue[1:] {
-		for _, subtype := range b.directSubtypes(queue[0]) {
-			if !seen[subtype] {
-				seen[subtype] = true
-				subtypes = append(subtypes, subtype)
-				queue = append(queue, subtype)
+func (b *Binder) subtypes(typ facts.Sym) []facts.Sym { return reachable(typ, b.directSubtypes) }
+
+// heirs lists the subtypes of a member's type that inherit it.
+func (b *Binder) heirs(member facts.Sym) []facts.Sym {
+	owner := b.ownerType(member)
+	return remember(b, &b.heirsOf, member, func() (heirs []facts.Sym) {
+		reachable(owner, func(typ facts.Sym) []facts.Sym {
+			if typ == owner {
+				return b.directSubtypes(typ)
 			}
-		}
-	}
-	return subtypes
+			switch hits := b.Member(b.instanceOf(typ), Query{From: member.File, Name: b.Def(member).Name}).hits; {
+			case len(hits) == 0:
+			case hits[0].sym == member:
+				heirs = append(heirs, typ)
+			case b.ownerType(hits[0].sym) == typ: // all below it meet its own member first
+				return nil
+			}
+			return b.directSubtypes(typ)
+		})
+		return heirs
+	})
 }
 
 // directSubtypes may list one more than once.
@@ -95,21 +104,42 @@ func (b *Binder) directSubtypes(typ facts.Sym) []facts.Sym {
 			if !b.rules(id).Sees(s.rules) {
 				continue
 			}
-			for i := range b.File(id).Defs {
-				if sym := (facts.Sym{File: id, Def: facts.DefID(i)}); b.listsSupertype(sym, typ) {
-					subtypes = append(subtypes, sym)
-				}
-			}
+			byName := b.extendersIn(id)
+			candidates := slices.Concat(byName[s.name], byName[""])
+			slices.SortFunc(candidates, bySource)
+			subtypes = append(subtypes, kept(candidates, func(sym facts.Sym) bool { return b.listsSupertype(sym, typ) })...)
 		}
 		return subtypes
 	})
 }
 
+// extendersIn has the types of a file by the names of their supertypes, and under "" those that may have any.
+func (b *Binder) extendersIn(file facts.FileID) map[string][]facts.Sym {
+	return remember(b, &b.extenders, file, func() (byName map[string][]facts.Sym) {
+		f := b.File(file)
+		for i := range f.Defs {
+			if f.Defs[i].Supers == 0 || !holdsMembers(f.Defs[i].Kind) {
+				continue
+			}
+			for super := range f.List(f.Defs[i].Supers) {
+				name := f.Node(f.Node(super).A).Name
+				if b.rules(file).Subtyping != Embedding { // an import may have renamed it
+					v := b.Eval(file, super)
+					if !v.is(instance) && !v.is(all) {
+						continue
+					}
+					typ, _ := v.Type()
+					name = b.Def(typ).Name
+				}
+				store(&byName, name, append(byName[name], facts.Sym{File: file, Def: facts.DefID(i)}))
+			}
+		}
+		return byName
+	})
+}
+
 func (b *Binder) listsSupertype(sym, typ facts.Sym) bool {
 	f, d := b.File(sym.File), b.Def(sym)
-	if d.Supers == 0 || !holdsMembers(d.Kind) {
-		return false
-	}
 	for super := range f.List(d.Supers) {
 		// Where imports cannot rename a type, its name rules most out unevaluated.
 		if b.rules(typ.File).Subtyping == Embedding && f.Node(f.Node(super).A).Name != b.Def(typ).Name {
@@ -155,19 +185,26 @@ func (r *Resolver) MeetsLibrary(class facts.Sym) bool {
 	b := r.acquire()
 	defer r.release(b)
 	return slices.ContainsFunc(append([]facts.Sym{class}, b.subtypes(class)...), func(sym facts.Sym) bool {
-		return slices.ContainsFunc(b.ancestry(b.rules(sym.File), b.instanceOf(sym)), func(super *Value) bool {
-			return super == nil || super.is(foreign)
-		})
+		return b.ancestryOf(sym).hasOther(func(super *Value) bool { return super == nil || super.is(foreign) })
 	})
 }
 
 // Supertypes lists the types of the repository that a type extends or implements, at any distance.
-func (r *Resolver) Supertypes(typ facts.Sym) (supers []facts.Sym) {
+func (r *Resolver) Supertypes(typ facts.Sym) []facts.Sym { return r.supertypes(typ, false) }
+
+// NearestSupertypes is Supertypes, but may leave out those that one of them has in turn.
+func (r *Resolver) NearestSupertypes(typ facts.Sym) []facts.Sym { return r.supertypes(typ, true) }
+
+func (r *Resolver) supertypes(typ facts.Sym, onlyNearest bool) (supers []facts.Sym) {
 	b := r.acquire()
 	defer r.release(b)
-	for _, super := range b.ancestry(b.rules(typ.File), b.instanceOf(typ)) {
-		if super.ours() && super.sym != typ {
-			supers = append(supers, super.sym)
+	for l := b.ancestryOf(typ).above; l != nil; l = l.above {
+		if !l.typ.ours() {
+			continue
+		}
+		supers = append(supers, l.typ.sym)
+		if onlyNearest && len(supers) > few && b.Def(l.typ.sym).Visible() && b.impliesRest(l) {
+			break
 		}
 	}
 	return supers

@@ -81,7 +81,7 @@ func (t *tieFinder) memberNames(v *Value) (names []string) {
 			for _, member := range slices.Concat(t.childrenOfKind(v.sym, facts.Field), t.childrenOfKind(v.sym, facts.Method)) {
 				names = append(names, t.Def(member).Name)
 			}
-			for _, super := range t.ancestry(t.rules(t.file), v) {
+			for super := range t.ancestry(t.rules(t.file), v).all {
 				visit(super)
 			}
 		}

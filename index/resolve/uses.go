@@ -24,11 +24,14 @@ func (u Use) IsReference() bool {
 
 // Uses lists every reference that does or may mean sym, by file and line. It
 // includes those under another name that an import gave it.
-func (r *Resolver) Uses(sym facts.Sym) []Use {
+func (r *Resolver) Uses(sym facts.Sym) []Use { return r.UsesBeyond(sym, nil) }
+
+// UsesBeyond is Uses, but may leave out the dispatched and guessed ones that a namesake was given.
+func (r *Resolver) UsesBeyond(sym facts.Sym, given *Given) []Use {
 	b := r.acquire()
 	defer r.release(b)
 	d := b.Def(sym)
-	uses := r.collect(b, sym, func(s *site) (Use, bool) { return b.judge(sym, s) })
+	uses := r.collect(b, sym, given, func(s *site) (Use, bool) { return b.judge(sym, s) })
 	if d.Kind == facts.Constructor || d.Kind == facts.Method && d.Name == b.rules(sym.File).Words.Apply {
 		uses = append(uses, r.constructions(b, sym)...)
 	}
@@ -37,26 +40,27 @@ func (r *Resolver) Uses(sym facts.Sym) []Use {
 
 // ordered sorts uses by place, and keeps the firmest of each.
 func ordered(uses []Use) []Use {
-	place := func(x, y Use) int {
-		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Ref.Line, y.Ref.Line), cmp.Compare(x.Ref.Col, y.Ref.Col))
-	}
-	slices.SortStableFunc(uses, func(x, y Use) int { return cmp.Or(place(x, y), cmp.Compare(x.Certainty, y.Certainty)) })
-	return slices.CompactFunc(uses, func(x, y Use) bool { return place(x, y) == 0 })
+	slices.SortStableFunc(uses, func(x, y Use) int { return cmp.Or(byPlace(x, y), cmp.Compare(x.Certainty, y.Certainty)) })
+	return slices.CompactFunc(uses, func(x, y Use) bool { return byPlace(x, y) == 0 })
+}
+
+func byPlace(x, y Use) int {
+	return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Ref.Line, y.Ref.Line), cmp.Compare(x.Ref.Col, y.Ref.Col))
 }
 
 // collect judges the sites that are spelled like sym, or like any alias of it.
-func (r *Resolver) collect(b *Binder, sym facts.Sym, judge func(*site) (Use, bool)) (uses []Use) {
+func (r *Resolver) collect(b *Binder, sym facts.Sym, given *Given, judge func(*site) (Use, bool)) (uses []Use) {
 	d, queue := b.Def(sym), []spelling{b.spellingOf(sym)}
 	importable := queue[0].rules.Subtyping != Embedding && (!b.IsMember(sym) || d.Kind == facts.Variant)
-	scanned := map[facts.FileID]bool{}
+	scanned, queued := map[facts.FileID]bool{}, map[spelling]bool{queue[0]: true}
 	findAliases := func(file facts.FileID) {
 		if !importable || scanned[file] {
 			return
 		}
 		scanned[file] = true
 		for _, alias := range b.aliases(file, sym) {
-			if !slices.Contains(queue, alias) {
-				queue = append(queue, alias)
+			if !queued[alias] {
+				queue, queued[alias] = append(queue, alias), true
 			}
 		}
 	}
@@ -66,43 +70,48 @@ func (r *Resolver) collect(b *Binder, sym facts.Sym, judge func(*site) (Use, boo
 	firstAlias := len(queue)
 	findAliases(sym.File)
 	for i := 0; i < len(queue); i++ {
-		r.sites(b, queue[i]).concerning(b, sym, func(s *site) {
+		r.sites(b, queue[i]).concerning(b, sym, given, func(s *site) bool {
 			use, ok := judge(s)
 			isItself := s.file == sym.File && s.ref.Line == d.Line && s.ref.Col == d.Col
 			merelySpelled := use.Certainty == Guess && use.Why != UnresolvedImport && !has(s.maybe, sym)
 			if !ok || isItself || i >= firstAlias && merelySpelled {
-				return
+				return false
 			}
 			uses = append(uses, use)
 			if use.Certainty == Exact && s.ref.Relation != facts.AsCall {
 				findAliases(s.file)
 			}
+			return true
 		})
 	}
 	return uses
 }
 
 // aliases lists the other names that a file's imports and exports give to sym.
-func (b *Binder) aliases(file facts.FileID, sym facts.Sym) (names []spelling) {
+func (b *Binder) aliases(file facts.FileID, sym facts.Sym) []spelling {
 	f, r := b.File(file), b.rules(file)
-	for i := range f.Defs {
-		d := &f.Defs[i]
-		if d.Kind != facts.Import || d.Name == facts.Wildcard || d.Name == "_" {
-			continue
+	return remember(b, &b.renamed, file, func() (names map[facts.Sym][]spelling) {
+		for i := range f.Defs {
+			d := &f.Defs[i]
+			if d.Kind != facts.Import || d.Name == facts.Wildcard || d.Name == "_" {
+				continue
+			}
+			if f.Node(d.Type).Name == d.Name {
+				continue
+			}
+			alias := anywhere(r, d.Name)
+			if d.Name == facts.WholeExport {
+				alias.name = facts.DefaultExport
+			}
+			if r.Typing == PropertyBags && !d.Is(facts.Exported) && d.Parent == facts.NoDef {
+				alias.file = file
+			}
+			for _, h := range b.lookup(file, d.Type, facts.Any).hits {
+				store(&names, h.sym, append(names[h.sym], alias))
+			}
 		}
-		if f.Node(d.Type).Name == d.Name || !has(b.lookup(file, d.Type, facts.Any).hits, sym) {
-			continue
-		}
-		alias := anywhere(r, d.Name)
-		if d.Name == facts.WholeExport {
-			alias.name = facts.DefaultExport
-		}
-		if r.Typing == PropertyBags && !d.Is(facts.Exported) && d.Parent == facts.NoDef {
-			alias.file = file
-		}
-		names = append(names, alias)
-	}
-	return names
+		return names
+	})[sym]
 }
 
 func (s *site) use(certainty Certainty) Use {
@@ -164,7 +173,7 @@ func (r *Resolver) constructions(b *Binder, constructor facts.Sym) (uses []Use) 
 		classes = append(classes, b.subtypes(class)...)
 	}
 	for _, class := range classes {
-		uses = append(uses, r.collect(b, class, judge)...)
+		uses = append(uses, r.collect(b, class, nil, judge)...)
 	}
 	for _, s := range r.sites(b, anywhere(b.rules(class.File), facts.Unspelled)).all {
 		if use, ok := judge(s); ok {

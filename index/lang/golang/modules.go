@@ -77,13 +77,18 @@ func declaredPackage(b *resolve.Binder, dir string) string {
 	return ""
 }
 
+var byReceiver = resolve.Grouping{
+	Keys:        func(_ *resolve.Binder, _ facts.Sym, d *facts.Def) []string { return []string{d.Owner} },
+	InDirectory: true,
+}
+
 // Attached finds a type's methods, in any file of its package.
 func (packages) Attached(b *resolve.Binder, owner *resolve.Value, q resolve.Query) (methods []facts.Sym) {
 	typ, ok := owner.Type()
 	if !ok || b.Def(typ).Parent != facts.NoDef || b.Def(typ).Kind == facts.Interface {
 		return nil
 	}
-	for sym, d := range b.NamesakesIn(b.In(b.Defining(q.Name), b.Dir(typ.File)), typ.File, q.Name) {
+	for sym, d := range b.NamesakesBy(&byReceiver, typ.File, q.Name, b.Def(typ).Name) {
 		if d.Owner == b.Def(typ).Name && b.File(sym.File).Package == b.File(typ.File).Package {
 			methods = append(methods, sym)
 		}

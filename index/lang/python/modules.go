@@ -209,7 +209,7 @@ func (modules) InModule(b *resolve.Binder, m resolve.Module, q resolve.Query) (f
 	if m.Sym != resolve.NoSym {
 		f = b.InScope(m.Sym, q, nil)
 		if !f.Ok() {
-			f = b.InWildcards(m.Sym, q, nil)
+			f = b.PassedOn(m.Sym, q, nil)
 		}
 	}
 	if f.Ok() || q.ViaWildcard() {

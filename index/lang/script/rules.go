@@ -37,7 +37,7 @@ func (modules) InModule(b *resolve.Binder, m resolve.Module, q resolve.Query) re
 		return f
 	}
 	if q.Name != facts.DefaultExport && q.Name != facts.WholeExport {
-		if f := b.InWildcards(m.Sym, q, isExported); f.Ok() {
+		if f := b.PassedOn(m.Sym, q, isExported); f.Ok() {
 			return f
 		}
 	}
@@ -112,12 +112,9 @@ func (modules) Attached(b *resolve.Binder, owner *resolve.Value, q resolve.Query
 	if typ.File < 0 {
 		return members
 	}
-	for id, d := range b.File(typ.File).Named(q.Name) {
-		if d.Owner == "" {
-			continue
-		}
+	for _, sym := range b.Assigned(typ.File, q.Name) {
 		// An object literal has no name but that of the variable that holds it.
-		sym := facts.Sym{File: typ.File, Def: id}
+		d := b.Def(sym)
 		if d.Owner == b.Def(typ).Name || b.Def(typ).Kind == facts.Object && owner.SameType(b.OwnerOf(sym)) {
 			members = append(members, sym)
 		}
