@@ -45,7 +45,7 @@ func (p *pass) rotate(qkv []float32, n int, angles []float32) {
 // tile may spill into the next sequence's rows of out, which are written later.
 func (p *pass) attend(out, qkv []float32, queries, n, reach int) {
 	hidden, width := int(p.Hidden), p.headWidth()
-	stride, padded := 3*hidden, n+kernel.Lanes
+	stride, padded := 3*hidden, kernel.RoundUp(n, kernel.Lanes)+kernel.Lanes
 	p.keys, p.scores = kernel.Resize(p.keys, width*padded), kernel.Resize(p.scores, kernel.Rows*padded)
 	for head := 0; head < hidden; head += width {
 		for token := range n {
@@ -69,7 +69,7 @@ func (p *pass) attend(out, qkv []float32, queries, n, reach int) {
 			result := kernel.Matrix{Data: out[first*hidden+head:], Stride: hidden}
 			p.Kernels.MulTile(result, scores, kernel.Matrix{Data: qkv[from*stride+2*hidden+head:], Stride: stride}, to-from, width)
 			for r, sum := range sums[:rows] {
-				scale(result.Data[r*hidden:][:width], 1/sum)
+				p.Kernels.Scale(result.Data[r*hidden:][:width], 1/sum)
 			}
 		}
 	}

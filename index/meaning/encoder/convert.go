@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"greppy/index/flat"
@@ -33,26 +34,29 @@ func Convert(folder string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", weightsFile, err)
 	}
-	draft, err := t.pack(c, vocabulary)
-	if err != nil {
+	t.biased = !c.modern()
+	// The layers are read twice: a draft of them shows which inputs stand out.
+	m := &Model{Kernels: kernel.Best(), shape: c.shape(vocabulary), weights: weights{vocabulary: flat.Records[int8](vocabulary)}}
+	if err := m.openTokenizer(); err != nil {
 		return nil, err
 	}
-	if t.peaks, err = calibrate(draft); err != nil {
-		return nil, err
+	t.readEmbeddings(m, c)
+	if t.readLayers(m); t.err != nil {
+		return nil, fmt.Errorf("%s: %w", weightsFile, t.err)
 	}
-	return t.pack(c, vocabulary)
+	t.peaks = m.calibrate()
+	t.readLayers(m)
+	return m.pack(m.shape)
 }
 
-// calibrate runs a draft of the model, and returns the peak inputs of each Linear that has gains.
-func calibrate(draft []byte) (all [][]float32, err error) {
-	m, err := Load(draft)
-	if err != nil {
-		return nil, err
-	}
+// calibrate runs the model, and returns the peak inputs of each Linear that has gains.
+func (m *Model) calibrate() (all [][]float32) {
 	m.observe = func(rows []float32, width int) {
 		peaks := make([]float32, width)
-		for i, v := range rows {
-			peaks[i%width] = max(peaks[i%width], v, -v)
+		for row := range slices.Chunk(rows, width) {
+			for i, v := range row {
+				peaks[i] = max(peaks[i], v, -v)
+			}
 		}
 		all = append(all, peaks)
 	}
@@ -61,7 +65,7 @@ func calibrate(draft []byte) (all [][]float32, err error) {
 		batch = append(batch, m.Tokens(strings.TrimSpace(text), BatchTokens))
 	}
 	m.Embed(batch...)
-	return all, nil
+	return all
 }
 
 // sample is like what the model will read. The outlying inputs are the same for any text.
@@ -72,83 +76,77 @@ draw circle. canvas. radius center x y float stroke color pi angle
 on click. user menu. shows the account dialog unless the session has expired. event props state
 func (q *Queue) Pop() (int, bool) { if len(q.items) == 0 { return -1, false } }`
 
-func (t *tensors) pack(c config, vocabulary []byte) ([]byte, error) {
-	s, w := c.shape(vocabulary), &weights{vocabulary: flat.Records[int8](vocabulary)}
-	if c.modern() {
-		t.readModern(w, c, s)
-	} else {
-		t.readClassic(w, c)
-	}
-	if t.err != nil {
-		return nil, fmt.Errorf("%s: %w", weightsFile, t.err)
-	}
-	for _, l := range w.layers {
-		scale(l.qkv.Columns[:kernel.ColumnValues*s.Hidden], float32(1/math.Sqrt(float64(s.headWidth()))))
-	}
-	return w.pack(s)
-}
-
-func (t *tensors) readWords(w *weights, name string, c config) {
-	hidden := int(c.Hidden)
-	words := t.floats(name, int(c.Words), hidden)
-	w.words, w.wordScales = make([]int8, len(words)), make([]float32, len(words)/hidden)
-	for i := range w.wordScales {
-		w.wordScales[i] = kernel.Symmetric(w.words[i*hidden:], words[i*hidden:][:hidden])
+func (t *tensors) readWords(m *Model, name string) {
+	hidden := m.Dimensions()
+	words := t.floats(name, int(m.Words), hidden)
+	m.words, m.wordScales = make([]int8, len(words)), make([]float32, len(words)/hidden)
+	for i := range m.wordScales {
+		m.wordScales[i] = kernel.Symmetric(m.words[i*hidden:], words[i*hidden:][:hidden])
 	}
 }
 
-func (t *tensors) readClassic(w *weights, c config) {
-	hidden, inner := int(c.Hidden), int(c.Inner)
-	normOf := func(owner string) norm {
-		return norm{t.floats(owner+".LayerNorm.weight", hidden), t.floats(owner+".LayerNorm.bias", hidden)}
+func (t *tensors) readEmbeddings(m *Model, c config) {
+	hidden := m.Dimensions()
+	if m.Modern {
+		t.readWords(m, "embeddings.tok_embeddings.weight")
+		m.positions, m.embeddingNorm = make([]float32, hidden), t.norm("embeddings.norm", hidden)
+		m.globalAngles, m.localAngles = angles(m.shape, c.GlobalTheta), angles(m.shape, c.LocalTheta)
+		return
 	}
-	t.readWords(w, "embeddings.word_embeddings.weight", c)
+	t.readWords(m, "embeddings.word_embeddings.weight")
 	types := t.floats("embeddings.token_type_embeddings.weight", int(c.Types), hidden)
-	w.positions = t.floats("embeddings.position_embeddings.weight", int(c.Positions), hidden)
-	w.embeddingNorm = normOf("embeddings")
+	m.positions = t.floats("embeddings.position_embeddings.weight", int(c.Positions), hidden)
+	m.embeddingNorm = t.norm("embeddings.LayerNorm", hidden)
 	if t.err != nil {
 		return
 	}
-	w.positions = w.positions[c.firstPosition()*hidden:]
-	for i := range w.positions {
-		w.positions[i] += types[i%hidden]
-	}
-	t.biased = true
-	for i := range c.Layers {
-		prefix := fmt.Sprintf("encoder.layer.%d.", i)
-		self := prefix + "attention.self."
-		w.layers = append(w.layers, layer{
-			qkv:             t.linear(hidden, hidden, t.nextPeaks(hidden), self+"query", self+"key", self+"value"),
-			attentionOutput: t.linear(hidden, hidden, t.nextPeaks(hidden), prefix+"attention.output.dense"),
-			attentionNorm:   normOf(prefix + "attention.output"),
-			intermediate:    t.linear(hidden, inner, t.nextPeaks(hidden), prefix+"intermediate.dense"),
-			// The peaks after GELU belong to single tokens; smoothing them costs accuracy.
-			output:     t.linear(inner, hidden, nil, prefix+"output.dense"),
-			outputNorm: normOf(prefix + "output"),
-		})
+	m.positions = m.positions[c.firstPosition()*hidden:]
+	for i := range m.positions {
+		m.positions[i] += types[i%hidden]
 	}
 }
 
-func (t *tensors) readModern(w *weights, c config, s shape) {
-	hidden, inner := int(c.Hidden), int(c.Inner)
-	zeros := make([]float32, hidden)
-	normOf := func(name string) norm { return norm{t.floats(name+".weight", hidden), zeros} }
-	t.readWords(w, "embeddings.tok_embeddings.weight", c)
-	w.positions, w.embeddingNorm = zeros, normOf("embeddings.norm")
-	w.globalAngles, w.localAngles = angles(s, c.GlobalTheta), angles(s, c.LocalTheta)
-	for i := range c.Layers {
-		prefix, nextNorm := fmt.Sprintf("layers.%d.", i), fmt.Sprintf("layers.%d.attn_norm", i+1)
-		if i == c.Layers-1 {
-			nextNorm = "final_norm"
+func (t *tensors) readLayers(m *Model) {
+	read := t.classicLayer
+	if m.Modern {
+		read = t.modernLayer
+	}
+	m.layers = make([]layer, m.Layers)
+	for i := range m.layers {
+		if m.layers[i] = read(m.shape, i); t.err != nil {
+			return
 		}
-		w.layers = append(w.layers, layer{
-			qkv:             t.linear(hidden, 3*hidden, t.nextPeaks(hidden), prefix+"attn.Wqkv"),
-			attentionOutput: t.linear(hidden, hidden, t.nextPeaks(hidden), prefix+"attn.Wo"),
-			attentionNorm:   normOf(prefix + "mlp_norm"),
-			intermediate:    t.linear(hidden, 2*inner, t.nextPeaks(hidden), prefix+"mlp.Wi"),
-			output:          t.linear(inner, hidden, t.nextPeaks(inner), prefix+"mlp.Wo"),
-			outputNorm:      normOf(nextNorm),
-		})
+		m.Kernels.Scale(m.layers[i].qkv.Columns[:kernel.ColumnValues*m.Hidden], float32(1/math.Sqrt(float64(m.headWidth()))))
+	}
+}
+
+func (t *tensors) classicLayer(s shape, i int) layer {
+	hidden, inner, prefix := int(s.Hidden), int(s.Inner), fmt.Sprintf("encoder.layer.%d.", i)
+	self := prefix + "attention.self."
+	return layer{
+		qkv:             t.linear(hidden, hidden, t.nextPeaks(hidden), self+"query", self+"key", self+"value"),
+		attentionOutput: t.linear(hidden, hidden, t.nextPeaks(hidden), prefix+"attention.output.dense"),
+		attentionNorm:   t.norm(prefix+"attention.output.LayerNorm", hidden),
+		intermediate:    t.linear(hidden, inner, t.nextPeaks(hidden), prefix+"intermediate.dense"),
+		// The peaks after GELU belong to single tokens; smoothing them costs accuracy.
+		output:     t.linear(inner, hidden, nil, prefix+"output.dense"),
+		outputNorm: t.norm(prefix+"output.LayerNorm", hidden),
+	}
+}
+
+func (t *tensors) modernLayer(s shape, i int) layer {
+	hidden, inner, prefix := int(s.Hidden), int(s.Inner), fmt.Sprintf("layers.%d.", i)
+	nextNorm := fmt.Sprintf("layers.%d.attn_norm", i+1)
+	if i == int(s.Layers)-1 {
+		nextNorm = "final_norm"
+	}
+	return layer{
+		qkv:             t.linear(hidden, 3*hidden, t.nextPeaks(hidden), prefix+"attn.Wqkv"),
+		attentionOutput: t.linear(hidden, hidden, t.nextPeaks(hidden), prefix+"attn.Wo"),
+		attentionNorm:   t.norm(prefix+"mlp_norm", hidden),
+		intermediate:    t.linear(hidden, 2*inner, t.nextPeaks(hidden), prefix+"mlp.Wi"),
+		output:          t.linear(inner, hidden, t.nextPeaks(inner), prefix+"mlp.Wo"),
+		outputNorm:      t.norm(nextNorm, hidden),
 	}
 }
 
@@ -166,6 +164,17 @@ func angles(s shape, theta float64) []float32 {
 	return table
 }
 
+func (t *tensors) norm(name string, width int) norm {
+	return norm{t.floats(name+".weight", width), t.bias(name, width)}
+}
+
+func (t *tensors) bias(name string, width int) []float32 {
+	if !t.biased {
+		return make([]float32, width)
+	}
+	return t.floats(name+".bias", width)
+}
+
 func (t *tensors) nextPeaks(width int) (peaks []float32) {
 	if len(t.peaks) == 0 {
 		return make([]float32, width)
@@ -179,11 +188,7 @@ func (t *tensors) linear(in, out int, peaks []float32, names ...string) kernel.L
 	var weights, bias []float32
 	for _, name := range names {
 		weights = append(weights, t.floats(name+".weight", out, in)...)
-		if t.biased {
-			bias = append(bias, t.floats(name+".bias", out)...)
-		} else {
-			bias = append(bias, make([]float32, out)...)
-		}
+		bias = append(bias, t.bias(name, out)...)
 	}
 	if t.err != nil {
 		return kernel.Linear{}

@@ -64,23 +64,25 @@ func (m *Model) Embed(batch ...[]int32) [][]float32 {
 	}
 	defer m.passes.Put(p)
 	p.begin(batch)
-	for i := range m.layers {
-		if m.Modern {
-			p.modernLayer(i)
-		} else {
-			p.classicLayer(i)
-		}
-	}
-	vectors, state := make([][]float32, len(batch)), p.state
+	// BERT normalises the state itself after each step. ModernBERT's only grows, and the steps read a normalised copy.
+	normal := p.state
 	if m.Modern {
-		state = p.next
+		normal = p.next
 	}
+	for i := range m.layers {
+		l := &m.layers[i]
+		p.attention(i, normal)
+		p.addNorm(normal, l.attentionNorm)
+		p.feedForward(l, normal)
+		p.addNorm(normal, l.outputNorm)
+	}
+	vectors := make([][]float32, len(batch))
 	for i, sequence := range batch {
 		size := m.Dimensions()
 		if !m.PoolFirst {
 			size *= len(sequence)
 		}
-		vectors[i], state = m.pool(state[:size]), state[size:]
+		vectors[i], normal = m.pool(normal[:size]), normal[size:]
 	}
 	return vectors
 }
@@ -120,37 +122,27 @@ func (p *pass) apply(out []float32, linear *kernel.Linear, in []float32) {
 	p.Kernels.Apply(out, linear, in, &p.quantised)
 }
 
+// feedForward leaves the result of a layer's second step in p.next.
+func (p *pass) feedForward(l *layer, in []float32) {
+	inner := int(p.Inner)
+	p.apply(p.wide, &l.intermediate, in)
+	if p.Modern {
+		for r := range p.rows {
+			row := p.wide[2*r*inner:][:2*inner]
+			p.Kernels.GatedGELU(p.wide[r*inner:], row[:inner], row[inner:])
+		}
+	} else {
+		p.Kernels.GELU(p.wide[:p.rows*inner])
+	}
+	p.apply(p.next, &l.output, p.wide)
+}
+
 // addNorm adds p.next to p.state, and writes the normalised sum to out.
 func (p *pass) addNorm(out []float32, n norm) {
 	hidden := int(p.Hidden)
 	for at := 0; at < p.rows*hidden; at += hidden {
 		p.Kernels.AddNorm(out[at:], p.state[at:at+hidden], p.next[at:], n.gain, n.bias, p.Epsilon)
 	}
-}
-
-// classicLayer is BERT's, which normalises the state itself after each step.
-func (p *pass) classicLayer(i int) {
-	l := &p.layers[i]
-	p.attention(i, p.state)
-	p.addNorm(p.state, l.attentionNorm)
-	p.apply(p.wide, &l.intermediate, p.state)
-	p.Kernels.GELU(p.wide[:p.rows*int(p.Inner)])
-	p.apply(p.next, &l.output, p.wide)
-	p.addNorm(p.state, l.outputNorm)
-}
-
-// modernLayer is ModernBERT's, whose state only grows. Each step reads a normalised copy in p.next.
-func (p *pass) modernLayer(i int) {
-	l, inner := &p.layers[i], int(p.Inner)
-	p.attention(i, p.next)
-	p.addNorm(p.next, l.attentionNorm)
-	p.apply(p.wide, &l.intermediate, p.next)
-	for r := range p.rows {
-		row := p.wide[2*r*inner:][:2*inner]
-		p.Kernels.GatedGELU(p.wide[r*inner:], row[:inner], row[inner:])
-	}
-	p.apply(p.next, &l.output, p.wide)
-	p.addNorm(p.next, l.outputNorm)
 }
 
 // pool turns the rows of a sequence into one unit vector.
@@ -165,12 +157,6 @@ func (m *Model) pool(rows []float32) []float32 {
 	for _, v := range vector {
 		squares += float64(v * v)
 	}
-	scale(vector, float32(1/math.Sqrt(max(squares, 1e-24))))
+	m.Kernels.Scale(vector, float32(1/math.Sqrt(max(squares, 1e-24))))
 	return vector
-}
-
-func scale(x []float32, factor float32) {
-	for i := range x {
-		x[i] *= factor
-	}
 }

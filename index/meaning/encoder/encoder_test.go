@@ -33,7 +33,11 @@ func must[T any](value T, err error) T {
 
 func TestAgainstTheReferenceImplementation(t *testing.T) {
 	// One model of each family: ModernBERT and RoBERTa with byte pairs, and BERT with word pieces.
-	for _, name := range []string{model.Default, model.Released, "sentence-transformers/all-MiniLM-L6-v2"} {
+	leastCosines := map[string]float32{model.Default: 0.998, model.Released: 0.993, "sentence-transformers/all-MiniLM-L6-v2": 0.993}
+	if os.Getenv("GREPPY_LONG_TESTS") != "" {
+		leastCosines["ibm-granite/granite-embedding-english-r2"] = 0.997
+	}
+	for name, least := range leastCosines {
 		t.Run(path.Base(name), func(t *testing.T) {
 			m := must(encoder.Load(must(encoder.Convert(modeltest.Folder(t, name)))))
 			var references []reference
@@ -58,7 +62,7 @@ func TestAgainstTheReferenceImplementation(t *testing.T) {
 					for j, v := range vector {
 						cosine += v * references[i].Vector[j]
 					}
-					if !(cosine >= 0.993) {
+					if !(cosine >= least) {
 						t.Errorf("%s: the cosine is %.4f for %q", m.Kernels.Name, cosine, references[i].Text)
 					}
 				}
@@ -73,6 +77,8 @@ func TestAgainstTheReferenceImplementation(t *testing.T) {
 func TestConvertNamesWhatIsWrong(t *testing.T) {
 	const config = `{"model_type":"bert","hidden_act":"gelu","hidden_size":64,"intermediate_size":64,
 		"num_attention_heads":2,"num_hidden_layers":1,"max_position_embeddings":8,"vocab_size":3}`
+	const modern = `"modernbert","hidden_activation":"gelu",
+		"global_rope_theta":9,"local_rope_theta":9,"global_attn_every_n_layers":3,"local_attention":4`
 	tensor := func(entry string) string {
 		header := `{"bert.embeddings.word_embeddings.weight":` + entry + "}"
 		return string([]byte{byte(len(header)), 0, 0, 0, 0, 0, 0, 0}) + header
@@ -83,6 +89,9 @@ func TestConvertNamesWhatIsWrong(t *testing.T) {
 		{"config.json", strings.Replace(config, "bert", "mpnet", 1), "not a RoBERTa or uncased BERT"},
 		{"config.json", strings.Replace(config, "64", "48", 1), "multiples of 64"},
 		{"config.json", strings.Replace(config, "bert", "roberta", 1), "vocab.json: no such file"},
+		{"config.json", strings.Replace(config, `"bert"`, `"modernbert","hidden_activation":"silu"`, 1), "a ModernBERT with GELU"},
+		{"config.json", strings.Replace(config, `"bert"`, `"modernbert","hidden_activation":"gelu"`, 1), "needs global_rope_theta"},
+		{"config.json", strings.Replace(config, `"bert"`, modern, 1), "tokenizer.json: no such file"},
 		{"tokenizer_config.json", `{"do_lower_case":false}`, "uncased"},
 		{"vocab.txt", "a\nb\n", "lacks [UNK]"},
 		{"vocab.txt", "[UNK]\n[CLS]\n[SEP]\nmore\n", "more than the model's 3 words"},

@@ -71,3 +71,13 @@ func FuzzTokenizers(f *testing.F) {
 		}
 	})
 }
+
+func FuzzWholeTokenizer(f *testing.F) {
+	f.Add(`"a":0,"b":1,"ab":2`, `["a","b"],"a b"`, `{"id":3,"content":"  "}`)
+	f.Fuzz(func(t *testing.T, vocabulary, merges, added string) {
+		const file = `{"normalizer":{"type":"NFC"},"pre_tokenizer":{"type":"ByteLevel"},"model":{"vocab":{%s},"merges":[%s]},"added_tokens":[%s]}`
+		if _, err := bpe.CompileWhole(fmt.Appendf(nil, file, vocabulary, merges, added), 0); err == nil {
+			t.Error("a model without words has a tokenizer")
+		}
+	})
+}

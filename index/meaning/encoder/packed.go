@@ -13,7 +13,7 @@ import (
 // A packed model is a flat frame of one section: the shape, then the arrays in
 // the order of weights.visit. Each array starts on a cache line of the file.
 const (
-	packedTag = "encoder 3"
+	packedTag = "encoder 4"
 	alignment = 64
 	// sectionAt is where a frame's first section starts.
 	sectionAt = 32
@@ -93,6 +93,9 @@ func (w *weights) visit(s shape, ints func(*[]int8, int), floats func(*[]float32
 
 func (w *weights) pack(s shape) ([]byte, error) {
 	var data bytes.Buffer
+	size := 0
+	w.visit(s, func(_ *[]int8, n int) { size += alignment + n }, func(_ *[]float32, n int) { size += alignment + 4*n })
+	data.Grow(size)
 	err := binary.Write(&data, binary.NativeEndian, s)
 	add := func(array []byte) {
 		data.Write(make([]byte, align(data.Len())-data.Len()))
@@ -123,10 +126,14 @@ func Load(packed []byte) (*Model, error) {
 	m.visit(m.shape,
 		func(array *[]int8, n int) { *array = flat.Records[int8](next(n)) },
 		func(array *[]float32, n int) { *array = flat.Records[float32](next(4 * n)) })
+	return m, m.openTokenizer()
+}
+
+func (m *Model) openTokenizer() (err error) {
 	if m.BytePairs {
 		m.tokenizer = bpe.New(flat.Bytes(m.vocabulary))
-		return m, nil
+		return nil
 	}
 	m.tokenizer, err = wordpiece.New(flat.String(flat.Bytes(m.vocabulary)))
-	return m, err
+	return err
 }

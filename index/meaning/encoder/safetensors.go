@@ -16,7 +16,7 @@ type tensors struct {
 	header map[string]tensor
 	data   []byte
 	prefix string // of the names, in a model that was saved with a head
-	biased bool   // each Linear has a bias
+	biased bool   // each Linear and norm has a bias
 	err    error
 	// peaks are those of the inputs of the Linears that are still to be read, once known.
 	peaks [][]float32
@@ -65,15 +65,20 @@ func (t *tensors) floats(name string, shape ...int) []float32 {
 		return nil
 	}
 	values := make([]float32, count)
-	for i := range values {
-		switch at := t.data[start+i*size:]; entry.Type {
-		case "F32":
-			values[i] = math.Float32frombits(binary.LittleEndian.Uint32(at))
-		case "BF16":
-			values[i] = math.Float32frombits(uint32(binary.LittleEndian.Uint16(at)) << 16)
-		default:
+	data := t.data[start:end]
+	switch entry.Type {
+	case "F32":
+		for i := range values {
+			values[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
+		}
+	case "BF16":
+		for i := range values {
+			values[i] = math.Float32frombits(uint32(binary.LittleEndian.Uint16(data[2*i:])) << 16)
+		}
+	default:
+		for i := range values {
 			// Moving the fields into place and correcting the exponent's bias also gets subnormals right.
-			half := uint32(binary.LittleEndian.Uint16(at))
+			half := uint32(binary.LittleEndian.Uint16(data[2*i:]))
 			values[i] = math.Float32frombits(half&0x8000<<16|half&0x7fff<<13) * 0x1p112
 		}
 	}

@@ -1,5 +1,5 @@
 // Package kernel holds the arithmetic of the sentence encoder and of the vector
-// search, in AVX-512, AVX2, NEON and portable Go. The best set that the CPU
+// search, in AVX-512, AVX-VNNI, AVX2, NEON and portable Go. The best set that the CPU
 // supports is chosen at run time.
 //
 // Every slice handed to a kernel has a length that is a multiple of Lanes.
@@ -40,6 +40,11 @@ type Set struct {
 	rescale    func(x, gain, bias []float32, mean, inverse float32)
 	gelu       func(x []float32)
 	dot        func(a, b []int8) int32
+	multiply   func(out, x, y []float32)
+	scale      func(x []float32, factor float32)
+	rotate     func(x, angles []float32)
+	// twoTilesFloat, if set, is tileFloat for twice the width.
+	twoTilesFloat func(c, a, b *float32, cStride, aStride, bStride, depth int)
 }
 
 // Supported lists the sets that this CPU can run, fastest first.
@@ -65,22 +70,15 @@ func (s *Set) Exp(x []float32) float32 {
 // GatedGELU sets out to GELU(x) times gate, and spoils x.
 func (s *Set) GatedGELU(out, x, gate []float32) {
 	s.gelu(x)
-	for i, v := range x {
-		out[i] = v * gate[i]
-	}
+	s.multiply(out[:len(x)], x, gate[:len(x)])
 }
+
+// Scale multiplies x by factor.
+func (s *Set) Scale(x []float32, factor float32) { s.scale(x, factor) }
 
 // Rotate turns each head of x, whose two halves are the coordinates of points. The first half of angles
 // has their cosines, and the second their sines.
-func (s *Set) Rotate(x, angles []float32) {
-	half := len(angles) / 2
-	for ; len(x) > 0; x = x[len(angles):] {
-		for i, cos := range angles[:half] {
-			a, b, sin := x[i], x[half+i], angles[half+i]
-			x[i], x[half+i] = a*cos-b*sin, b*cos+a*sin
-		}
-	}
-}
+func (s *Set) Rotate(x, angles []float32) { s.rotate(x, angles) }
 
 // AddNorm adds residual to x, and writes the layer normalisation of the sum to out, which may be either.
 func (s *Set) AddNorm(out, x, residual, gain, bias []float32, epsilon float32) {
@@ -102,7 +100,11 @@ type Matrix struct {
 // which is Rows by depth, and b, which is depth by width.
 func (s *Set) MulTile(c, a, b Matrix, depth, width int) {
 	_, _, _ = c.Data[(Rows-1)*c.Stride+width-1], a.Data[(Rows-1)*a.Stride+depth-1], b.Data[(depth-1)*b.Stride+width-1]
-	for j := 0; j < width; j += Lanes {
+	j := 0
+	for ; s.twoTilesFloat != nil && j+2*Lanes <= width; j += 2 * Lanes {
+		s.twoTilesFloat(&c.Data[j], &a.Data[0], &b.Data[j], c.Stride, a.Stride, b.Stride, depth)
+	}
+	for ; j < width; j += Lanes {
 		s.tileFloat(&c.Data[j], &a.Data[0], &b.Data[j], c.Stride, a.Stride, b.Stride, depth)
 	}
 }
@@ -112,16 +114,24 @@ func RoundUp(n, step int) int { return (n + step - 1) / step * step }
 
 // Symmetric quantises x to -127..127 and returns the value of one step.
 func Symmetric(dst []int8, x []float32) (scale float32) {
-	for _, v := range x {
-		scale = max(scale, v, -v)
-	}
-	if scale == 0 {
-		clear(dst[:len(x)])
-		return 0
-	}
-	scale /= math.MaxInt8
-	for i, v := range x {
-		dst[i] = int8(math.RoundToEven(float64(v / scale)))
-	}
+	scale = peak(x) / math.MaxInt8
+	round(dst, x, scale)
 	return scale
+}
+
+// peak is the largest magnitude. Without their signs, floats are ordered as their bits are.
+func peak(x []float32) float32 {
+	var most uint32
+	for _, v := range x {
+		most = max(most, math.Float32bits(v)<<1)
+	}
+	return math.Float32frombits(most >> 1)
+}
+
+// round counts x in steps. Adding 1.5 * 2^23 leaves the nearest integer in a float's lowest bits.
+func round(dst []int8, x []float32, step float32) {
+	dst, inverse := dst[:len(x)], 1/max(step, 1e-30)
+	for i, v := range x {
+		dst[i] = int8(math.Float32bits(v*inverse + 0x1.8p23))
+	}
 }

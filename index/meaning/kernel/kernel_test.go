@@ -35,11 +35,7 @@ func TestLinear(t *testing.T) {
 	eachSet(t, func(t *testing.T, s *Set, random func(int, float64) []float32) {
 		const in, out, rows = 96, 128, 7
 		weights, bias, x := random(in*out, 0.1), random(out, 1), random(rows*in, 1)
-		// The extremes of both operands side by side are what would saturate.
-		for i := range in {
-			weights[i], x[i], x[in+i] = 0.1, 1, 0.25
-		}
-		x[0] = -1
+		copy(x, slices.Repeat([]float32{0.25}, in)) // a row without any range
 		peaks := slices.Repeat([]float32{3}, in)
 		peaks[5] = 12
 		layer, got := Pack(weights, bias, peaks), make([]float32, RoundUp(rows, Rows)*out)
@@ -54,15 +50,61 @@ func TestLinear(t *testing.T) {
 	})
 }
 
+func TestLinearCannotOverflow(t *testing.T) {
+	eachSet(t, func(t *testing.T, s *Set, random func(int, float64) []float32) {
+		const in, out = 64, 64
+		weights, got := random(in*out, 1), make([]float32, Rows*out)
+		layer := Pack(weights, make([]float32, out), nil)
+		// The worst input for an output is the largest wherever its weight has one sign, and the least elsewhere.
+		for i := range 2 * out {
+			x, want := make([]float32, in), 0.0
+			for k, w := range weights[i/2*in:][:in] {
+				if (w > 0) == (i%2 == 0) {
+					x[k], want = 1, want+float64(w)
+				}
+			}
+			s.Apply(got, &layer, x, new(Activations))
+			near(t, i, got[i/2], want, 0.4)
+		}
+	})
+}
+
+func TestGatedGELUAndScale(t *testing.T) {
+	eachSet(t, func(t *testing.T, s *Set, random func(int, float64) []float32) {
+		x, gate, got := random(48, 2), random(48, 1), make([]float32, 48)
+		s.GatedGELU(got, slices.Clone(x), gate)
+		s.Scale(got, 0.5)
+		s.GELU(x)
+		for i, v := range x {
+			near(t, i, got[i], float64(v*gate[i])/2, 1e-6)
+		}
+	})
+}
+
+func TestRotate(t *testing.T) {
+	eachSet(t, func(t *testing.T, s *Set, random func(int, float64) []float32) {
+		const width, half = 48, 24
+		x, angles := random(3*width, 1), random(width, 1)
+		got := slices.Clone(x)
+		s.Rotate(got, angles)
+		for i := range 3 * half {
+			at := i/half*width + i%half
+			want := complex(x[at], x[at+half]) * complex(angles[i%half], angles[half+i%half])
+			near(t, at, got[at], float64(real(want)), 1e-5)
+			near(t, at+half, got[at+half], float64(imag(want)), 1e-5)
+		}
+	})
+}
+
 func TestMulTile(t *testing.T) {
 	eachSet(t, func(t *testing.T, s *Set, random func(int, float64) []float32) {
-		const depth, width = 13, 32
-		a, b, c := Matrix{random(Rows*20, 1), 20}, Matrix{random(depth*50, 1), 50}, Matrix{make([]float32, Rows*40), 40}
+		const depth, width = 13, 48
+		a, b, c := Matrix{random(Rows*20, 1), 20}, Matrix{random(depth*50, 1), 50}, Matrix{make([]float32, Rows*60), 60}
 		s.MulTile(c, a, b, depth, width)
 		for i, got := range c.Data {
 			var want float64
-			for k := 0; k < depth && i%40 < width; k++ {
-				want += float64(a.Data[i/40*20+k] * b.Data[k*50+i%40])
+			for k := 0; k < depth && i%60 < width; k++ {
+				want += float64(a.Data[i/60*20+k] * b.Data[k*50+i%60])
 			}
 			near(t, i, got, want, 1e-4)
 		}

@@ -30,28 +30,28 @@ const ColumnValues = 3
 // moves half of each one's excess into the weights, as SmoothQuant does.
 func Pack(weights, bias, peaks []float32) Linear {
 	l := Linear{In: len(weights) / len(bias), Out: len(bias)}
-	weights = slices.Clone(weights)
 	typical := float32(1e-9)
 	for _, peak := range peaks {
 		typical += peak / float32(l.In)
 	}
+	excess := slices.Repeat([]float32{1}, l.In)
 	for in, peak := range peaks {
 		// An input that was quiet in the sample may not stay so, and is not amplified.
-		excess := float32(math.Sqrt(float64(max(peak/typical, 1))))
-		l.Gain = append(l.Gain, 1/excess)
-		for out := range bias {
-			weights[out*l.In+in] *= excess
-		}
+		excess[in] = float32(math.Sqrt(float64(max(peak/typical, 1))))
+		l.Gain = append(l.Gain, 1/excess[in])
 	}
 	l.Weights = make([]int8, len(weights))
 	l.Columns = make([]float32, ColumnValues*l.Out)
-	row := make([]int8, l.In)
+	smoothed, row := make([]float32, l.In), make([]int8, l.In)
 	for out := range l.Out {
-		scale := Symmetric(row, weights[out*l.In:][:l.In])
+		Best().multiply(smoothed, weights[out*l.In:][:l.In], excess)
+		scale := max(peak(smoothed)/math.MaxInt8, heaviestRun(smoothed)/runWeight)
+		round(row, smoothed, scale)
 		first, lane, sum := out-out%Lanes, out%Lanes, 0
-		for in, w := range row {
-			l.Weights[first*l.In+in/4*4*Lanes+lane*4+in%4] = w
-			sum += int(w)
+		for in := 0; in < l.In; in += 4 {
+			four := [4]int8(row[in:])
+			*(*[4]int8)(l.Weights[first*l.In+in*Lanes+lane*4:]) = four
+			sum += int(four[0]) + int(four[1]) + int(four[2]) + int(four[3])
 		}
 		column := l.Columns[ColumnValues*first+lane:]
 		column[0], column[Lanes], column[2*Lanes] = scale, scale*float32(sum), bias[out]
@@ -59,25 +59,50 @@ func Pack(weights, bias, peaks []float32) Linear {
 	return l
 }
 
+const (
+	// run is how many inputs the AVX2 kernel takes before it widens its sums. It divides Linear.In.
+	// One 16-bit sum has the first two of every four inputs, and another the other two.
+	run = 32
+	// runWeight bounds the total of the weights of one sign in such a sum, before each is
+	// rounded by up to a half. Activations of 7 bits then cannot overflow it.
+	runWeight = math.MaxInt16/math.MaxInt8 - run/4
+)
+
+// heaviestRun is the largest total of weights of one sign that meet in a 16-bit sum.
+func heaviestRun(weights []float32) float32 {
+	abs := func(v float32) float32 { return math.Float32frombits(math.Float32bits(v) << 1 >> 1) }
+	var most float32
+	for ; len(weights) > 0; weights = weights[run:] {
+		for pair := 0; pair < 4; pair += 2 {
+			var sum, size float32
+			for i := pair; i < run; i += 4 {
+				a, b := weights[i], weights[i+1]
+				sum, size = sum+(a+b), size+(abs(a)+abs(b))
+			}
+			most = max(most, (size+abs(sum))/2)
+		}
+	}
+	return most
+}
+
 // Activations are the scratch memory of Apply. Each row has a scale and an offset
 // of its own, so a token's result does not depend on the rest of its batch.
 type Activations struct {
-	row, zeros []float32
-	values     []int8    // unsigned where the set's range is
-	affine     []float32 // for each row: value = scale*byte + offset
+	row    []float32
+	values []int8    // unsigned where the set's range is
+	affine []float32 // for each row: value = scale*byte + offset
 }
 
 func (s *Set) quantizeRows(q *Activations, l *Linear, x []float32) {
 	rows := len(x) / l.In
 	padded := RoundUp(rows, Rows)
-	q.row, q.zeros = Resize(q.row, len(l.Gain)), Resize(q.zeros, len(l.Gain))
+	q.row = Resize(q.row, len(l.Gain))
 	q.values, q.affine = Resize(q.values, padded*l.In), Resize(q.affine, padded*2)
 	for r := range rows {
 		row := x[r*l.In:][:l.In]
 		if len(l.Gain) > 0 {
-			copy(q.row, row)
+			s.multiply(q.row, row, l.Gain)
 			row = q.row
-			s.rescale(row, l.Gain, q.zeros, 0, 1)
 		}
 		low, high := s.bounds(row)
 		scale := max(high-low, 1e-3) / (s.high - s.low)

@@ -11,6 +11,7 @@ func native() []*Set {
 	neon.Name, neon.Pace = "neon", 25
 	neon.tileInt, neon.tileFloat, neon.bounds, neon.quantize = tileIntNEON, tileFloatNEON, boundsNEON, quantizeNEON
 	neon.expSum, neon.addMoments, neon.rescale, neon.gelu, neon.dot = expSumNEON, addMomentsNEON, rescaleNEON, geluNEON, dotNEON
+	neon.multiply = multiplyNEON
 	// Every arm64 Mac has the dot product extension.
 	if !cpu.ARM64.HasASIMDDP && runtime.GOOS != "darwin" {
 		return []*Set{neon}
@@ -43,6 +44,9 @@ func addMomentsNEON(x, residual []float32) (sum, squares float32)
 
 //go:noescape
 func rescaleNEON(x, gain, bias []float32, mean, inverse float32)
+
+//go:noescape
+func multiplyNEON(out, x, y []float32)
 
 //go:noescape
 func geluNEON(x []float32)

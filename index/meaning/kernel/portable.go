@@ -20,6 +20,7 @@ func portable() *Set {
 		Name: "portable", Pace: 4, low: math.MinInt8, high: math.MaxInt8, tileWidth: Lanes,
 		tileInt: tileIntGo, tileFloat: tileFloatGo, bounds: boundsGo, quantize: quantizeGo,
 		expSum: expSumGo, addMoments: addMomentsGo, rescale: rescaleGo, gelu: geluGo, dot: dotGo,
+		multiply: multiplyGo, scale: scaleGo, rotate: rotateGo,
 	}
 }
 
@@ -100,6 +101,28 @@ func addMomentsGo(x, residual []float32) (sum, squares float32) {
 func rescaleGo(x, gain, bias []float32, mean, inverse float32) {
 	for i, v := range x {
 		x[i] = (v-mean)*inverse*gain[i] + bias[i]
+	}
+}
+
+func multiplyGo(out, x, y []float32) {
+	for i, v := range x {
+		out[i] = v * y[i]
+	}
+}
+
+func scaleGo(x []float32, factor float32) {
+	for i := range x {
+		x[i] *= factor
+	}
+}
+
+func rotateGo(x, angles []float32) {
+	half := len(angles) / 2
+	for ; len(x) > 0; x = x[len(angles):] {
+		for i, cos := range angles[:half] {
+			a, b, sin := x[i], x[half+i], angles[half+i]
+			x[i], x[half+i] = a*cos-b*sin, b*cos+a*sin
+		}
 	}
 }
 

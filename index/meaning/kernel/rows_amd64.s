@@ -152,6 +152,75 @@ loop:
 	VZEROUPPER
 	RET
 
+// func multiplyAVX2(out, x, y []float32)
+TEXT ·multiplyAVX2(SB), NOSPLIT, $0-72
+	MOVQ out_base+0(FP), DX
+	MOVQ x_base+24(FP), SI
+	MOVQ x_len+32(FP), CX
+	MOVQ y_base+48(FP), DI
+	XORQ AX, AX
+
+loop:
+	VMOVUPS (SI)(AX*4), Y0
+	VMOVUPS 32(SI)(AX*4), Y1
+	VMULPS  (DI)(AX*4), Y0, Y0
+	VMULPS  32(DI)(AX*4), Y1, Y1
+	VMOVUPS Y0, (DX)(AX*4)
+	VMOVUPS Y1, 32(DX)(AX*4)
+	ADDQ    $16, AX
+	CMPQ    AX, CX
+	JL      loop
+
+	VZEROUPPER
+	RET
+
+// func scaleAVX2(x []float32, factor float32)
+TEXT ·scaleAVX2(SB), NOSPLIT, $0-28
+	MOVQ         x_base+0(FP), SI
+	MOVQ         x_len+8(FP), CX
+	VBROADCASTSS factor+24(FP), Y1
+
+loop:
+	VMULPS  (SI), Y1, Y0
+	VMOVUPS Y0, (SI)
+	ADDQ    $32, SI
+	SUBQ    $8, CX
+	JG      loop
+
+	VZEROUPPER
+	RET
+
+// func rotateAVX2(x, angles []float32)
+TEXT ·rotateAVX2(SB), NOSPLIT, $0-48
+	MOVQ x_base+0(FP), SI
+	MOVQ x_len+8(FP), CX
+	MOVQ angles_len+32(FP), BX
+
+head:
+	MOVQ angles_base+24(FP), DI
+	MOVQ BX, AX
+
+loop:
+	VMOVUPS      (SI), Y0
+	VMOVUPS      (SI)(BX*2), Y1     // half a head further on
+	VMULPS       (DI), Y0, Y2
+	VMULPS       (DI), Y1, Y3
+	VFNMADD231PS (DI)(BX*2), Y1, Y2
+	VFMADD231PS  (DI)(BX*2), Y0, Y3
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, (SI)(BX*2)
+	ADDQ         $32, SI
+	ADDQ         $32, DI
+	SUBQ         $16, AX
+	JG           loop
+
+	LEAQ (SI)(BX*2), SI
+	SUBQ BX, CX
+	JG   head
+
+	VZEROUPPER
+	RET
+
 #define HORNER(coefficient) \
 	VFMADD213PS coefficient, Y2, Y4; \
 	VFMADD213PS coefficient, Y3, Y5

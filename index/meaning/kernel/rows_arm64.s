@@ -135,6 +135,23 @@ loop:
 	BGT    loop
 	RET
 
+// func multiplyNEON(out, x, y []float32)
+TEXT ·multiplyNEON(SB), NOSPLIT, $0-72
+	MOVD out_base+0(FP), R3
+	MOVD x_base+24(FP), R0
+	MOVD x_len+32(FP), R1
+	MOVD y_base+48(FP), R2
+
+loop:
+	VLD1.P 32(R0), [V0.S4, V1.S4]
+	VLD1.P 32(R2), [V2.S4, V3.S4]
+	FMUL4(0, 0, 2)
+	FMUL4(1, 1, 3)
+	VST1.P [V0.S4, V1.S4], 32(R3)
+	SUBS   $8, R1
+	BGT    loop
+	RET
+
 // func geluNEON(x []float32)
 TEXT ·geluNEON(SB), NOSPLIT, $0-24
 	MOVD    x_base+0(FP), R0
