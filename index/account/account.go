@@ -67,19 +67,31 @@ const (
 
 // Uses lists every place that does or may use a definition, in order. A place that is no reference has a Ref without a Node.
 func (a *Accountant) Uses(sym facts.Sym, reach Reach) []resolve.Use {
+	return a.UsesBeyond(sym, reach, nil)
+}
+
+// UsesBeyond is Uses, but may leave out the dispatched and guessed ones that a namesake was given.
+func (a *Accountant) UsesBeyond(sym facts.Sym, reach Reach, given *Given) []resolve.Use {
 	s := a.subjectOf(sym)
 	s.reach = reach
+	var references *resolve.Given
+	if given != nil {
+		references = &given.Given
+	}
+	if given.isRepeat(s) {
+		s.repeats = given
+	}
 	var inText []resolve.Use
 	var search sync.WaitGroup
 	if reach == Everywhere {
 		search.Go(func() { inText = slices.Concat(s.inUnparsedFiles(s.Name), s.inOtherCase()) })
 	}
-	uses := a.resolver.Uses(sym)
+	uses := a.resolver.UsesBeyond(sym, references)
 	others := slices.Concat(s.inWords(s.Name), s.inOtherLanguages(), s.underDerivedNames(), s.ofGenerated(), s.inSameShapes(), s.inUntypedKeys(), s.putTogether())
 	search.Wait()
 	uses = merged(uses, append(others, inText...))
 	// Large files are read only before a definition could be taken for unused.
-	if reach == Everywhere && !slices.ContainsFunc(uses, s.isNeededBy) {
+	if reach == Everywhere && s.repeats == nil && !slices.ContainsFunc(uses, s.isNeededBy) {
 		return merged(uses, s.inText(s.Name, s.unparsed(s.Name).large))
 	}
 	return uses
@@ -123,6 +135,8 @@ type subject struct {
 	// owner is the name of the type that it is a member of, or "".
 	owner string
 	reach Reach
+	// repeats is set if it has all the places that do not concern this very definition.
+	repeats *Given
 }
 
 func (a *Accountant) subjectOf(sym facts.Sym) *subject {

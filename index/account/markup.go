@@ -55,6 +55,9 @@ func (s *subject) inUnparsedFiles(name string) (uses []resolve.Use) {
 	if s.isLocal() {
 		return nil
 	}
+	if s.repeats != nil {
+		return s.inText(name, s.markupNamingOwner(name))
+	}
 	files := s.unparsed(name)
 	for _, id := range files.opaque {
 		if raw, err := s.src.Read(id); err != nil || bytes.Contains(raw, []byte(name)) {
@@ -65,10 +68,10 @@ func (s *subject) inUnparsedFiles(name string) (uses []resolve.Use) {
 }
 
 func (s *subject) inText(name string, files []int) (uses []resolve.Use) {
-	if len(files) == 0 || s.isLocal() { // to a search, no files means every file
+	if s.isLocal() {
 		return nil
 	}
-	lines := text.Word(s.src.Root(), s.src.Tree(), files, name)
+	lines := s.linesWith(name, files)
 	namingOwner := s.filesNamingOwner(lines)
 	for _, line := range lines {
 		id := facts.FileID(line.File)
@@ -104,7 +107,7 @@ func (s *subject) filesNamingOwner(lines []text.Line) map[facts.FileID]bool {
 		files = append(files, line.File)
 	}
 	naming := map[facts.FileID]bool{}
-	for _, line := range text.Word(s.src.Root(), s.src.Tree(), slices.Compact(files), s.owner) {
+	for _, line := range s.linesWith(s.owner, slices.Compact(files)) {
 		naming[facts.FileID(line.File)] = true
 	}
 	return naming
@@ -120,10 +123,8 @@ func (s *subject) hasFactAt(id facts.FileID, name string, line, col int) bool {
 	}
 	f := s.src.Facts(id)
 	for _, key := range [...]string{name, facts.CodeKey(name), facts.StringKey(name)} {
-		for ref := range f.RefsNamed(key) {
-			if int(ref.Line) == line && int(ref.Col) == col {
-				return true
-			}
+		for range f.RefsAt(key, int32(line), int32(col)) {
+			return true
 		}
 	}
 	for _, d := range f.Named(name) {

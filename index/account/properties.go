@@ -9,32 +9,40 @@ import (
 	"greppy/index/resolve"
 )
 
-// SameShape lists the namesakes of a property in other types and objects that look like its own. They are no uses.
-// But where a value passes for a type by its shape, a rename may have to change them too.
+// SameShape lists the namesakes of some properties of one name, in other types and objects. They are no uses.
+// But where a value passes for a type by its shape, a rename may have to change those that look alike too.
 //
 //	interface Item { label: string; size: number }
 //	const first = { label: "a", size: 1 }
 //	show([first])
-func (a *Accountant) SameShape(sym facts.Sym) (uses []resolve.Use) {
-	s := a.subjectOf(sym)
-	if s.language.Rules.Typing != resolve.PropertyBags || !s.isMember() || s.Is(facts.Private) {
+func (a *Accountant) SameShape(syms ...facts.Sym) (uses []resolve.Use) {
+	var s *subject
+	var shapes []map[string]bool
+	isOwn := map[facts.Sym]bool{}
+	for _, sym := range syms {
+		own := a.subjectOf(sym)
+		if own.language.Rules.Typing == resolve.PropertyBags && own.isMember() && !own.Is(facts.Private) {
+			s, shapes, isOwn[sym] = own, append(shapes, memberNames(own.file, own.Parent)), true
+		}
+	}
+	if s == nil {
 		return nil
 	}
-	own := memberNames(s.file, s.Parent)
 	for _, id := range a.src.Defining(s.Name) {
 		f := a.src.Facts(id)
 		if !lang.Named(f.Language).Sees(s.language) {
 			continue
 		}
 		for def, d := range f.Named(s.Name) {
-			if (facts.Sym{File: id, Def: def}) == sym || !isProperty(d) {
+			if isOwn[facts.Sym{File: id, Def: def}] || !isProperty(d) {
 				continue
 			}
 			other := memberNames(f, d.Parent)
-			shared := countShared(own, other)
-			// One name in common is chance, unless that is all that one of them has.
-			smaller := min(len(own), len(other))
-			isAlike := 2*shared >= smaller && shared >= min(2, smaller)
+			isAlike := slices.ContainsFunc(shapes, func(own map[string]bool) bool {
+				// One name in common is chance, unless that is all that one of them has.
+				shared, smaller := countShared(own, other), min(len(own), len(other))
+				return 2*shared >= smaller && shared >= min(2, smaller)
+			})
 			uses = append(uses, s.guess(id, d.Line, d.Col, resolve.SameShape, !isAlike))
 		}
 	}
@@ -42,6 +50,9 @@ func (a *Accountant) SameShape(sym facts.Sym) (uses []resolve.Use) {
 }
 
 func countShared(a, b map[string]bool) (shared int) {
+	if len(b) < len(a) {
+		a, b = b, a
+	}
 	for name := range a {
 		if b[name] {
 			shared++
@@ -54,8 +65,8 @@ func isProperty(d *facts.Def) bool { return d.Kind == facts.Field || d.Kind == f
 
 func memberNames(f *facts.File, owner facts.DefID) map[string]bool {
 	names := map[string]bool{}
-	for id := owner + 1; int(id) < len(f.Defs) && f.Defs[id].Parent >= owner; id++ {
-		if d := &f.Defs[id]; d.Parent == owner && isProperty(d) {
+	for _, d := range f.Inside(owner) {
+		if d.Parent == owner && isProperty(d) {
 			names[d.Name] = true
 		}
 	}
@@ -103,12 +114,10 @@ func (s *subject) untypedKeys(id facts.FileID) (uses []resolve.Use) {
 			continue
 		}
 		isBound := false
-		for ref := range f.RefsNamed(s.Name) {
-			if ref.Line == d.Line && ref.Col == d.Col && !isBound {
-				isBound = slices.ContainsFunc(s.resolver.Bind(id, ref).Targets, func(target facts.Sym) bool {
-					return isProperty(&s.src.Facts(target.File).Defs[target.Def])
-				})
-			}
+		for ref := range f.RefsAt(s.Name, d.Line, d.Col) {
+			isBound = isBound || slices.ContainsFunc(s.resolver.Bind(id, ref).Targets, func(target facts.Sym) bool {
+				return isProperty(&s.src.Facts(target.File).Defs[target.Def])
+			})
 		}
 		keys := memberNames(f, d.Parent)
 		shared := countShared(keys, own)

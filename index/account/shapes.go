@@ -37,9 +37,9 @@ func (s *subject) inSameShapes() (uses []resolve.Use) {
 }
 
 func fieldNames(f *facts.File, owner facts.DefID) (names []string) {
-	for i := range f.Defs {
-		if f.Defs[i].Parent == owner {
-			names = append(names, f.Defs[i].Name)
+	for _, d := range f.Inside(owner) {
+		if d.Parent == owner {
+			names = append(names, d.Name)
 		}
 	}
 	return names

@@ -44,7 +44,7 @@ func (s *subject) underDerivedNames() (uses []resolve.Use) {
 
 // openReferences lists the references to a name that the resolver can bind to nothing.
 func (s *subject) openReferences(name string) (uses []resolve.Use) {
-	for _, id := range s.src.Mentioning(name) {
+	for _, id := range s.filesToJudge(name) {
 		if !lang.Named(s.src.Language(id)).Sees(s.language) {
 			continue
 		}
@@ -85,7 +85,7 @@ func (s *subject) putTogether() (uses []resolve.Use) {
 // inOtherCase finds the name in another case, in a language that ignores it.
 func (s *subject) inOtherCase() (uses []resolve.Use) {
 	rules := &s.language.Spelling
-	if !rules.IgnoresCaseOf(s.Def) {
+	if !rules.IgnoresCaseOf(s.Def) || s.repeats != nil {
 		return nil
 	}
 	re, err := regex.Compile([]string{s.Name}, regex.Options{Syntax: regex.Extended, Fixed: true, Word: true, IgnoreCase: true})

@@ -40,7 +40,7 @@ func (s *subject) words(word string) iter.Seq2[facts.FileID, facts.Word] {
 	}
 	return func(yield func(facts.FileID, facts.Word) bool) {
 		for _, key := range keys {
-			for _, id := range s.src.Mentioning(key) {
+			for _, id := range s.filesToJudge(key) {
 				if s.isLocal() && id != s.sym.File {
 					continue
 				}
@@ -203,9 +203,12 @@ func (s *subject) inOtherLanguages() (uses []resolve.Use) {
 	if !s.isNamedOutside() {
 		return nil
 	}
-	for _, use := range s.resolver.Unbound(s.sym, s.src.Mentioning) {
+	for _, use := range s.resolver.Unbound(s.sym, s.filesToJudge) {
 		use.Why = resolve.OtherLanguage
 		uses = append(uses, use)
+	}
+	if s.repeats != nil {
+		return uses
 	}
 	// A language that has a definition of that name is talking about its own.
 	var defining []*lang.Language

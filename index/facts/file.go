@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // File is the facts of one file, read in place from their encoding. It is
@@ -28,6 +29,7 @@ type File struct {
 	bodies    table
 	refStarts column // by name in bodies, into refData
 	refData   []byte
+	lines     atomic.Pointer[lineIndex]
 }
 
 // Definitions yields the definitions that users see, in source order.
@@ -88,33 +90,6 @@ func (f *File) Qualified(id DefID) string {
 		}
 	}
 	return name
-}
-
-// At is the definition that a line names: the first whose name stands on that
-// line, else the innermost that spans it, else NoDef.
-func (f *File) At(line int32) DefID {
-	named, around := NoDef, f.Around(line)
-	for id, d := range f.Definitions() {
-		if d.Line == line && (named == NoDef || d.Col < f.Defs[named].Col) {
-			named = id
-		}
-	}
-	if named != NoDef && (around == NoDef || !f.Defs[named].Is(Inline)) {
-		return named
-	}
-	return around
-}
-
-// Around is the innermost definition that spans a line, or NoDef.
-func (f *File) Around(line int32) DefID {
-	around := NoDef
-	for id, d := range f.Definitions() {
-		spans := d.StartLine <= line && line <= d.EndLine && !d.Is(Inline)
-		if spans && (around == NoDef || d.End-d.Start < f.Defs[around].End-f.Defs[around].Start) {
-			around = id
-		}
-	}
-	return around
 }
 
 // Node returns a node of the expression graph.

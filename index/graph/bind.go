@@ -53,11 +53,14 @@ func (s Symbol) implementations() (uses []Use) {
 }
 
 // references lists the places that name the definition, by place.
-func (s Symbol) references(reach account.Reach) []Use {
+func (s Symbol) references(reach account.Reach) []Use { return s.referencesBeyond(reach, nil) }
+
+// referencesBeyond may leave out the dispatched and guessed ones that a namesake was given.
+func (s Symbol) referencesBeyond(reach account.Reach, given *account.Given) []Use {
 	if !s.IsDefinition() || s.IsTitled() {
 		return nil
 	}
-	found := s.g.accountant().Uses(s.Sym, reach)
+	found := s.g.accountant().UsesBeyond(s.Sym, reach, given)
 	uses := make([]Use, len(found))
 	for i, u := range found {
 		uses[i] = Use{In: s.g.Symbol(facts.Sym{File: u.File, Def: u.Ref.In}), Target: s, Ref: u.Ref, Certainty: u.Certainty, Why: u.Why, Weak: u.Weak}

@@ -97,7 +97,7 @@ func (g *Graph) Chains(from, to []Symbol, limit int, walk Walk) Chains {
 
 func (c *callGraph) grow(f *front, guesses bool) {
 	var next []Symbol
-	for _, uses := range Map(f.level, func(s Symbol) []Use { return s.edges(f.outgoing, false) }) {
+	for _, uses := range Map(f.level, func(s Symbol) []Use { return s.edges(f.outgoing, false, nil) }) {
 		for _, use := range uses {
 			if !use.In.IsDefinition() || !use.runs() {
 				continue

@@ -49,6 +49,7 @@ func (g *Graph) Change(files []diff.File) *Change {
 		g.placeFile(c, file)
 	}
 	c.Touched = firstTouches(c.Touched)
+	c.earlier = firstOfEach(c.earlier, func(e *earlierFile) string { return e.path })
 	return c
 }
 
@@ -253,7 +254,7 @@ func undo(file diff.File, lines []string, spots []diff.Spot) *earlierFile {
 }
 
 func (c *Change) remember(earlier *earlierFile) {
-	if earlier.facts != nil && !slices.ContainsFunc(c.earlier, func(e *earlierFile) bool { return e.path == earlier.path }) {
+	if earlier.facts != nil {
 		c.earlier = append(c.earlier, earlier)
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"greppy/index/kept"
 	"greppy/index/lang"
 	"greppy/index/resolve"
+	"greppy/index/resolve/repo"
 )
 
 // Source is the part of a *store.Snapshot that a graph stands on.
@@ -37,19 +38,21 @@ type Graph struct {
 	Kept *kept.Results
 
 	src        Source
+	repo       *repo.Repo
 	resolver   func() *resolve.Resolver
 	accountant func() *account.Accountant
 	texts      memo[facts.FileID, fileText]
 	lineLists  memo[facts.FileID, [][]byte]
 	clashes    memo[fileName, map[string]bool]
 	suffixes   memo[fileName, map[facts.DefID]string]
+	attached   memo[facts.FileID, map[string][]Symbol]
 	blocks     memo[facts.FileID, []Symbol]
 	calls      memo[facts.FileID, map[facts.DefID][]facts.Ref]
 }
 
 // New makes a graph over src.
 func New(src Source) *Graph {
-	g := &Graph{src: src, resolver: sync.OnceValue(func() *resolve.Resolver { return lang.NewResolver(src) })}
+	g := &Graph{src: src, repo: repo.New(src), resolver: sync.OnceValue(func() *resolve.Resolver { return lang.NewResolver(src) })}
 	g.accountant = sync.OnceValue(func() *account.Accountant { return account.New(src, g.resolver()) })
 	return g
 }

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"path"
 	"slices"
 
 	"greppy/index/facts"
@@ -11,10 +10,10 @@ import (
 // root comes first and each row before its children. An ancestor's Via has the relation AsType, and a descendant's Implements.
 func (s Symbol) Hierarchy() []*Reach {
 	root := &Reach{Symbol: s}
-	ancestors, descendants := s.ancestors(), s.g.symbols(s.g.resolver().Implementations(s.Sym))
+	ancestors, descendants := s.ancestors(false), s.g.symbols(s.g.resolver().Implementations(s.Sym))
 	relatives := slices.Concat(ancestors, descendants)
 	above := map[Symbol][]Symbol{}
-	for i, symbols := range Map(relatives, Symbol.ancestors) {
+	for i, symbols := range Map(relatives, func(relative Symbol) []Symbol { return relative.ancestors(true) }) {
 		above[relatives[i]] = symbols
 	}
 	below := map[Symbol][]Symbol{}
@@ -38,22 +37,32 @@ func grow(root *Reach, relatives []Symbol, nearer map[Symbol][]Symbol, relation 
 	for _, s := range relatives {
 		between[s] = keep(nearer[s], func(other Symbol) bool { return isRelative[other] })
 	}
+	// A row's depth is that of the longest way to it, which those in between need first.
 	placed := map[Symbol]*Reach{root.Symbol: root}
-	byDistance := func(a, b Symbol) int { return len(between[a]) - len(between[b]) }
-	for _, s := range slices.SortedStableFunc(slices.Values(relatives), byDistance) {
-		if placed[s] != nil {
-			continue
+	var place func(s Symbol) *Reach
+	place = func(s Symbol) *Reach {
+		if r, isStarted := placed[s]; isStarted {
+			return r
 		}
+		placed[s] = nil
 		parent := root
 		for _, other := range between[s] {
-			if r := placed[other]; r != nil && r.Depth > parent.Depth {
+			if r := place(other); r != nil && r.Depth > parent.Depth {
 				parent = r
 			}
 		}
 		placed[s] = &Reach{Symbol: s, Parent: parent, Depth: parent.Depth + 1, Via: Use{Ref: s.asRef(relation)}}
-		parent.Children = append(parent.Children, placed[s])
+		return placed[s]
+	}
+	byDistance := func(a, b Symbol) int { return len(between[a]) - len(between[b]) }
+	for _, s := range firstOfEach(slices.SortedStableFunc(slices.Values(relatives), byDistance), itself) {
+		if r := place(s); r != root {
+			r.Parent.Children = append(r.Parent.Children, r)
+		}
 	}
 }
+
+func itself(s Symbol) Symbol { return s }
 
 func flatten(r *Reach, rows []*Reach) []*Reach {
 	rows = append(rows, r)
@@ -71,13 +80,18 @@ func (g *Graph) symbols(syms []facts.Sym) []Symbol {
 	return symbols
 }
 
-// ancestors lists, at any distance, the supertypes of a type, or the methods that a method overrides.
-func (s Symbol) ancestors() []Symbol {
+// ancestors lists, at any distance, the supertypes of a type, or the methods that a method overrides. With
+// onlyNearest, it may leave out the ancestors of those.
+func (s Symbol) ancestors(onlyNearest bool) []Symbol {
 	resolver := s.g.resolver()
-	if !s.Def().Kind.IsType() {
-		return s.g.symbols(resolver.Overridden(s.Sym))
+	overridden, supertypes := resolver.Overridden, resolver.Supertypes
+	if onlyNearest {
+		overridden, supertypes = resolver.NearestOverridden, resolver.NearestSupertypes
 	}
-	found := s.g.symbols(resolver.Supertypes(s.Sym))
+	if !s.Def().Kind.IsType() {
+		return s.g.symbols(overridden(s.Sym))
+	}
+	found := s.g.symbols(supertypes(s.Sym))
 	// An interface that is implemented by shape is named nowhere near the type, so its methods lead there.
 	for _, method := range s.attachedMethods() {
 		for _, demanded := range s.g.symbols(resolver.Overridden(method.Sym)) {
@@ -87,19 +101,21 @@ func (s Symbol) ancestors() []Symbol {
 		}
 	}
 	found = keep(found, func(other Symbol) bool { return other != s && other.Def().Visible() })
-	return firstOfEach(found, func(other Symbol) Symbol { return other })
+	return firstOfEach(found, itself)
 }
 
 // attachedMethods lists the methods that are declared for a type outside it, in the files of its directory.
 func (s Symbol) attachedMethods() (methods []Symbol) {
-	for _, file := range slices.Concat([]facts.FileID{s.Sym.File}, s.g.src.Mentioning(s.Name())) {
-		if f := s.g.src.Facts(file); f != nil && path.Dir(s.g.src.Path(file)) == path.Dir(s.Path()) {
-			for id, d := range f.Definitions() {
-				if d.Kind == facts.Method && d.Owner == s.Name() {
-					methods = append(methods, s.g.Symbol(facts.Sym{File: file, Def: id}))
+	for _, file := range slices.Concat([]facts.FileID{s.Sym.File}, s.g.repo.In(s.g.src.Mentioning(s.Name()), s.g.repo.Dir(s.Sym.File))) {
+		methods = append(methods, s.g.attached.get(file, func() map[string][]Symbol {
+			byOwner := map[string][]Symbol{}
+			for id, d := range s.g.src.Facts(file).Definitions() {
+				if d.Kind == facts.Method && d.Owner != "" {
+					byOwner[d.Owner] = append(byOwner[d.Owner], s.g.Symbol(facts.Sym{File: file, Def: id}))
 				}
 			}
-		}
+			return byOwner
+		})[s.Name()]...)
 	}
 	return methods
 }

@@ -98,10 +98,11 @@ type walker struct {
 	seen     map[facts.Sym]bool
 	// guessed has the far end of each guess that was not followed.
 	guessed map[site]facts.Sym
+	given   givenByName
 }
 
 func spread(level []*Reach, dangling map[Symbol][]Use, walk Walk) *Impact {
-	w := &walker{Walk: walk, dangling: dangling, seen: map[facts.Sym]bool{}, guessed: map[site]facts.Sym{}}
+	w := &walker{Walk: walk, dangling: dangling, seen: map[facts.Sym]bool{}, guessed: map[site]facts.Sym{}, given: givenByName{}}
 	for _, r := range level {
 		if !r.Removed {
 			w.seen[r.Symbol.Sym] = true
@@ -118,7 +119,7 @@ func spread(level []*Reach, dangling map[Symbol][]Use, walk Walk) *Impact {
 			impact.Unfinished = true
 			break
 		}
-		level = w.claim(level, Map(level, w.openEdges))
+		level = w.claim(level, mapNamesakes(level, w.given, w.openEdges))
 	}
 	for _, sym := range w.guessed {
 		if !w.seen[sym] {
@@ -133,7 +134,7 @@ func spread(level []*Reach, dangling map[Symbol][]Use, walk Walk) *Impact {
 
 // openEdges lists the edges of r that may lead somewhere new, and counts the others as its repeats.
 // Deep in a walk those are nearly all, and a level has no room for them.
-func (w *walker) openEdges(r *Reach) (open []Use) {
+func (w *walker) openEdges(r *Reach, given *account.Given) (open []Use) {
 	var edges []Use
 	switch {
 	case r.Removed:
@@ -141,7 +142,13 @@ func (w *walker) openEdges(r *Reach) (open []Use) {
 	case r.WholeFile:
 		edges = r.Symbol.fileEdges()
 	default:
-		edges = r.Symbol.edges(w.Outgoing, r.Depth == 0)
+		edges = r.Symbol.edges(w.Outgoing, r.Depth == 0, given)
+		if given != nil {
+			dispatched, guessed := given.LeftOut()
+			if r.Repeats += dispatched; w.Guesses {
+				r.Repeats += guessed
+			}
+		}
 	}
 	var last [Guess + 1]Symbol
 	for _, use := range edges {
@@ -223,14 +230,14 @@ func (u Use) far(outgoing bool) Symbol {
 // edges lists the uses that a walk can follow from s. An import runs nothing, and
 // an implementation is affected only by a change to the very thing it implements. Strings and markup
 // are searched for what changed, and not for all that this reaches.
-func (s Symbol) edges(outgoing, changed bool) []Use {
+func (s Symbol) edges(outgoing, changed bool, given *account.Given) []Use {
 	if !s.IsDefinition() {
 		return nil
 	}
 	if outgoing {
 		return s.reaches()
 	}
-	uses := slices.DeleteFunc(narrowTopLevel(s.references(account.Reach(changed))), func(u Use) bool { return u.Ref.Relation == facts.AsImport || u.Weak })
+	uses := slices.DeleteFunc(narrowTopLevel(s.referencesBeyond(account.Reach(changed), given)), func(u Use) bool { return u.Ref.Relation == facts.AsImport || u.Weak })
 	if changed {
 		uses = append(uses, s.implementations()...)
 	}

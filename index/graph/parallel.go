@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"greppy/index/account"
 )
 
 // Map applies f to the items on all cores, and returns the results in order.
@@ -21,5 +23,35 @@ func Map[T, R any](items []T, f func(T) R) []R {
 	}
 	work()
 	helpers.Wait()
+	return results
+}
+
+// givenByName has what the namesakes on one walk were given.
+type givenByName map[string]*account.Given
+
+// mapNamesakes is Map for a level of a walk. Namesakes take turns, so that the first of them gets the callers that they share.
+func mapNamesakes[R any](level []*Reach, given givenByName, f func(*Reach, *account.Given) R) []R {
+	var turns [][]int
+	turnOf := map[string]int{}
+	for i, r := range level {
+		name := r.Symbol.Name()
+		if _, isKnown := turnOf[name]; !isKnown {
+			turnOf[name], turns = len(turns), append(turns, nil)
+		}
+		turns[turnOf[name]] = append(turns[turnOf[name]], i)
+		// Most names are met once, and need no memory.
+		if memory, isMet := given[name]; isMet && memory == nil {
+			given[name] = &account.Given{}
+		} else if !isMet {
+			given[name] = nil
+		}
+	}
+	results := make([]R, len(level))
+	Map(turns, func(turn []int) (none struct{}) {
+		for _, i := range turn {
+			results[i] = f(level[i], given[level[i].Symbol.Name()])
+		}
+		return none
+	})
 	return results
 }

@@ -62,11 +62,9 @@ func (g *Graph) stillDangling(then *past, was Use) (Use, bool) {
 	if !ok || was.Certainty == Dispatch || g.src.Facts(file) == nil {
 		return Use{}, false
 	}
-	for r := range g.src.Facts(file).RefsNamed(was.Ref.Name) {
-		if r.Line == line && r.Col == was.Ref.Col {
-			bound := slices.ContainsFunc(g.bind(file, r), func(u Use) bool { return u.Certainty == Exact })
-			return Use{In: g.Symbol(facts.Sym{File: file, Def: r.In}), Target: was.Target, Ref: r, Certainty: was.Certainty, Why: was.Why}, !bound
-		}
+	for r := range g.src.Facts(file).RefsAt(was.Ref.Name, line, was.Ref.Col) {
+		bound := slices.ContainsFunc(g.bind(file, r), func(u Use) bool { return u.Certainty == Exact })
+		return Use{In: g.Symbol(facts.Sym{File: file, Def: r.In}), Target: was.Target, Ref: r, Certainty: was.Certainty, Why: was.Why}, !bound
 	}
 	return Use{}, false
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"greppy/index/account"
 	"greppy/index/facts"
 	"greppy/index/lang"
 	"greppy/index/lang/descriptor"
@@ -39,7 +40,7 @@ type testWalk struct {
 
 // Tests selects the wanted tests that reach the roots or what a change touched, within a depth. A depth of 0 is no bound.
 func (g *Graph) Tests(roots []Symbol, change *Change, depth int, wanted func(Symbol) bool) Selection {
-	w := &testWalk{g: g, repo: repo.New(g.src), seen: map[Symbol]bool{}}
+	w := &testWalk{g: g, repo: g.repo, seen: map[Symbol]bool{}}
 	var start []*Reach
 	for _, s := range slices.Concat(roots, g.changedForTests(change)) {
 		start = append(start, &Reach{Symbol: s})
@@ -77,7 +78,7 @@ func (g *Graph) changedForTests(c *Change) (roots []Symbol) {
 
 // climb walks breadth first from steps that may have different depths.
 func (w *testWalk) climb(start []*Reach, maxDepth int) {
-	levels, deepest := map[int][]*Reach{}, 0
+	levels, deepest, given := map[int][]*Reach{}, 0, givenByName{}
 	for _, r := range start {
 		levels[r.Depth], deepest = append(levels[r.Depth], r), max(deepest, r.Depth)
 	}
@@ -91,7 +92,7 @@ func (w *testWalk) climb(start []*Reach, maxDepth int) {
 		for _, r := range level {
 			w.seen[r.Symbol] = true
 		}
-		for i, step := range Map(level, w.step) {
+		for i, step := range mapNamesakes(level, given, w.step) {
 			r := level[i]
 			if step.runnable {
 				w.found.Tests = append(w.found.Tests, SelectedTest{Reach: r})
@@ -116,7 +117,7 @@ type testStep struct {
 }
 
 // step says whether a symbol is a test, and what else it affects.
-func (w *testWalk) step(r *Reach) (step testStep) {
+func (w *testWalk) step(r *Reach, given *account.Given) (step testStep) {
 	s := r.Symbol
 	if s.Facts() == nil || s.InOutline() {
 		return step
@@ -142,7 +143,7 @@ func (w *testWalk) step(r *Reach) (step testStep) {
 		}
 		return step
 	}
-	step.next = append(step.next, slices.DeleteFunc(s.edges(false, r.Depth == 0), Use.onlyImports)...)
+	step.next = append(step.next, slices.DeleteFunc(s.edges(false, r.Depth == 0, given), Use.onlyImports)...)
 	owners := s.owners()
 	switch {
 	case s.Def().Kind.IsType() && s.Test():

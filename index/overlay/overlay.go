@@ -5,6 +5,7 @@ package overlay
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"greppy/index/facts"
 )
@@ -24,6 +25,8 @@ type Source struct {
 	inBase  []facts.FileID // by id here
 	idsHere []facts.FileID // by id in the base
 	files   map[facts.FileID]*File
+	// defining and mentioning amend the base's lists of files.
+	defining, mentioning names
 }
 
 const none facts.FileID = -1
@@ -60,6 +63,8 @@ func New(base facts.Source, files map[string]*File) *Source {
 	for _, path := range added {
 		add(path, none)
 	}
+	s.defining.inBase, s.defining.inFile = base.Defining, func(e *facts.Encoded) []string { return e.Defined }
+	s.mentioning.inBase, s.mentioning.inFile = base.Mentioning, func(e *facts.Encoded) []string { return e.Mentioned }
 	return s
 }
 
@@ -91,31 +96,48 @@ func (s *Source) Read(id facts.FileID) ([]byte, error) {
 	return s.base.Read(s.inBase[id])
 }
 
+// InBase is the id that the base has for a file's path.
+func (s *Source) InBase(id facts.FileID) facts.FileID { return s.inBase[id] }
+
 // Defining lists the files that define a name.
-func (s *Source) Defining(name string) []facts.FileID {
-	return s.amend(s.base.Defining(name), name, func(e *facts.Encoded) []string { return e.Defined })
-}
+func (s *Source) Defining(name string) []facts.FileID { return s.defining.lookup(s, name) }
 
 // Mentioning lists the files that refer to a name.
-func (s *Source) Mentioning(name string) []facts.FileID {
-	return s.amend(s.base.Mentioning(name), name, func(e *facts.Encoded) []string { return e.Mentioned })
+func (s *Source) Mentioning(name string) []facts.FileID { return s.mentioning.lookup(s, name) }
+
+// names is one table from names to files.
+type names struct {
+	inBase func(name string) []facts.FileID
+	inFile func(*facts.Encoded) []string
+
+	once    sync.Once
+	laid    map[string][]facts.FileID // of the files that are laid over the base
+	answers sync.Map
 }
 
-// amend turns a list of the base's files into ours.
-func (s *Source) amend(inBase []facts.FileID, name string, names func(*facts.Encoded) []string) (ids []facts.FileID) {
-	for _, id := range inBase {
+func (n *names) lookup(s *Source, name string) []facts.FileID {
+	if ids, ok := n.answers.Load(name); ok {
+		return ids.([]facts.FileID)
+	}
+	n.once.Do(func() {
+		n.laid = map[string][]facts.FileID{}
+		for id, f := range s.files {
+			if f.Encoded == nil {
+				continue
+			}
+			for _, name := range n.inFile(f.Encoded) {
+				n.laid[name] = append(n.laid[name], id)
+			}
+		}
+	})
+	ids := slices.Clone(n.laid[name])
+	for _, id := range n.inBase(name) {
 		if here := s.idsHere[id]; here != none {
 			ids = append(ids, here)
 		}
 	}
-	for id, f := range s.files {
-		if f.Encoded == nil {
-			continue
-		}
-		if _, ok := slices.BinarySearch(names(f.Encoded), name); ok {
-			ids = append(ids, id)
-		}
-	}
 	slices.Sort(ids)
+	ids = slices.Clip(ids)
+	n.answers.Store(name, ids)
 	return ids
 }

@@ -3,13 +3,12 @@ package specifier
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"greppy/index/facts"
 	"greppy/index/lang"
+	"greppy/index/lang/descriptor"
 	"greppy/index/resolve"
 )
 
@@ -104,11 +103,7 @@ func Matches(pattern, text string) iter.Seq2[int, string] {
 		if pattern == "" {
 			return
 		}
-		re, ok := compiled.Load(pattern)
-		if !ok {
-			re, _ = compiled.LoadOrStore(pattern, regexp.MustCompile(pattern))
-		}
-		for _, match := range re.(*regexp.Regexp).FindAllStringSubmatchIndex(text, -1) {
+		for _, match := range descriptor.Compiled(pattern).FindAllStringSubmatchIndex(text, -1) {
 			group := 2 + slices.IndexFunc(match[2:], func(at int) bool { return at >= 0 })
 			if group >= 2 && !yield(match[group], text[match[group]:match[group+1]]) {
 				return
@@ -116,5 +111,3 @@ func Matches(pattern, text string) iter.Seq2[int, string] {
 		}
 	}
 }
-
-var compiled sync.Map

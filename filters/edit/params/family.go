@@ -169,8 +169,14 @@ func (c *changer) collectSites() {
 	for _, m := range c.members {
 		byPlace[place{m.file, m.at}] = &site{} // a declaration, and no use
 	}
+	var given account.Given
+	alike := accountant.SameShape(c.family.Members...)
 	for _, m := range slices.Clone(c.members) {
-		for _, use := range slices.Concat(accountant.Uses(m.sym, account.Everywhere), accountant.SameShape(m.sym), c.ownConstructions(m), c.shorthands(m)) {
+		uses := accountant.UsesBeyond(m.sym, account.Everywhere, &given)
+		if m.isOverloadOf(c.lead()) {
+			uses = append(uses, alike...)
+		}
+		for _, use := range slices.Concat(uses, c.ownConstructions(m), c.shorthands(m)) {
 			if use.Ref.Relation == facts.AsImport {
 				continue
 			}

@@ -17,9 +17,13 @@ func (c *changer) checkOverloads() error {
 	if !c.language.Editing.Rename.OverloadsApart {
 		return nil
 	}
+	inFamily := map[facts.Sym]bool{}
+	for _, sym := range c.family.Members {
+		inFamily[sym] = true
+	}
 	for _, m := range c.members {
 		own := m.erasedTypes()
-		for _, other := range c.otherOverloads(m) {
+		for _, other := range c.otherOverloads(m, inFamily) {
 			switch types := other.erasedTypes(); {
 			case slices.Equal(types, own):
 				return refuse("%s would have the same parameters as %s", c.describe(m), c.describe(other))
@@ -32,20 +36,21 @@ func (c *changer) checkOverloads() error {
 }
 
 // otherOverloads lists the namesakes in a member's type, and in the types above and below it.
-func (c *changer) otherOverloads(m *member) (others []*member) {
+func (c *changer) otherOverloads(m *member, inFamily map[facts.Sym]bool) (others []*member) {
 	if m.def == nil || m.def.Parent == facts.NoDef {
 		return nil
 	}
 	class := facts.Sym{File: m.id, Def: m.def.Parent}
-	namesakes := c.constructorsOf(class)
-	if m.def.Kind != facts.Constructor {
-		namesakes = nil
+	var namesakes []facts.Sym
+	if m.def.Kind == facts.Constructor {
+		namesakes = c.constructorsOf(class)
+	} else {
 		for _, typ := range append(c.family.Resolver.Implementations(class), class) {
 			namesakes = append(namesakes, c.family.Resolver.Member(typ, m.def.Name)...)
 		}
 	}
 	for _, sym := range namesakes {
-		if f := c.open(sym.File); f.rules == c.rules && !slices.Contains(c.family.Members, sym) {
+		if f := c.open(sym.File); f.rules == c.rules && !inFamily[sym] {
 			if other := (&member{mark: f.markFormer(int(c.def(sym).NameAt)), sym: sym, def: c.def(sym)}); other.signature() != nil {
 				others = append(others, other)
 			}

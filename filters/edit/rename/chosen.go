@@ -36,21 +36,28 @@ func (c Chosen) has(use resolve.Use) bool {
 	return c.Lines[Line{use.File, use.Ref.Line}] || c.InCode && !use.Weak && !isText
 }
 
+// choice is what chosenNamesakes has been through.
+type choice struct {
+	given account.Given
+	// hasAlike says that the properties with the same neighbours were listed, which are the same for the whole group.
+	hasAlike bool
+}
+
 // chosenNamesakes lists the look-alike properties that are to be renamed with d. Each is a definition, whose own uses must follow.
-func (r *renamer) chosenNamesakes(d descriptor.Definition) (namesakes []descriptor.Definition) {
+func (r *renamer) chosenNamesakes(d descriptor.Definition, c *choice) (namesakes []descriptor.Definition) {
 	if !r.chosen.any() {
 		return nil
 	}
-	// Only a piped line chooses a property that merely has the same neighbours.
-	alike := slices.DeleteFunc(r.accountant.SameShape(d.Sym), func(use resolve.Use) bool { return !r.chosen.Lines[Line{use.File, use.Ref.Line}] })
-	for _, use := range append(r.accountant.Uses(d.Sym, account.ParsedCode), alike...) {
-		if use.Why != resolve.SameShape || !r.chosen.has(use) {
-			continue
-		}
-		for id, other := range r.src.Facts(use.File).Named(r.old) {
-			if other.Line == use.Ref.Line && other.Col == use.Ref.Col {
-				namesakes = append(namesakes, r.def(facts.Sym{File: use.File, Def: id}))
-			}
+	uses := r.accountant.UsesBeyond(d.Sym, account.ParsedCode, &c.given)
+	if !c.hasAlike && len(r.chosen.Lines) > 0 {
+		alike := r.accountant.SameShape(d.Sym)
+		c.hasAlike = len(alike) > 0
+		// Only a piped line chooses a property that merely has the same neighbours.
+		uses = append(uses, slices.DeleteFunc(alike, func(use resolve.Use) bool { return !r.chosen.Lines[Line{use.File, use.Ref.Line}] })...)
+	}
+	for _, use := range uses {
+		if use.Why == resolve.SameShape && r.chosen.has(use) {
+			namesakes = append(namesakes, r.namedAt(use)...)
 		}
 	}
 	return namesakes
@@ -116,13 +123,16 @@ func (r *renamer) renameWordsOn(line Line) error {
 // isLooseWord reports whether code has, at an offset, a word that the facts do not explain, or a string or comment that the user chose.
 func (r *renamer) isLooseWord(line Line, at int) bool {
 	t := r.texts[line.File]
-	for w := range r.src.Facts(line.File).Words(facts.CodeKey(r.old)) {
-		if w.Kind < facts.WholeString && t.offset(facts.Ref{Line: w.Line, Col: w.Col}) == at {
-			return true
+	if t.words == nil {
+		t.words = map[int]bool{}
+		for w := range r.src.Facts(line.File).Words(facts.CodeKey(r.old)) {
+			if w.Kind < facts.WholeString {
+				t.words[t.offset(facts.Ref{Line: w.Line, Col: w.Col})] = true
+			}
 		}
 	}
-	if !r.chosen.Lines[line] {
-		return false
+	if t.words[at] || !r.chosen.Lines[line] {
+		return t.words[at]
 	}
 	if t.prose == nil {
 		t.prose = lang.Prose(r.src.Path(line.File), []byte(t.content))

@@ -15,13 +15,17 @@ import (
 //	from impl import save   # cannot become go
 //	def go(): pass
 func (r *renamer) checkCollisions() error {
-	importers := r.importers()
+	importers, scopes, inFile := r.importers(), r.byScope(r.group), map[facts.FileID][]descriptor.Definition{}
+	for _, d := range r.group {
+		inFile[d.Sym.File] = append(inFile[d.Sym.File], d)
+	}
 	for _, other := range r.named(r.name) {
 		if other.Kind > facts.Import && other.Kind != facts.TypeParam {
 			continue // blocks declare no name of their own
 		}
 		meetsImport := importers[other.Sym.File] && other.Parent == facts.NoDef
-		if meetsImport || slices.ContainsFunc(r.group, func(d descriptor.Definition) bool { return r.collide(d, other) }) {
+		collides := func(d descriptor.Definition) bool { return r.collide(d, other) }
+		if meetsImport || slices.ContainsFunc(scopes[r.scopeKey(other)], collides) || slices.ContainsFunc(inFile[other.Sym.File], collides) {
 			return refuse("it would collide with %s", describe(r.src, other.Sym))
 		}
 	}

@@ -6,55 +6,98 @@ import (
 	"greppy/index/facts"
 	"greppy/index/lang/descriptor"
 	"greppy/index/resolve"
+	"greppy/index/resolve/repo"
 )
 
 // collectGroup finds all that must keep the same name as a definition, and their uses. Each new member may bring more.
 func (r *renamer) collectGroup(first descriptor.Definition) {
-	seen := map[facts.Sym]bool{}
-	join := func(defs ...descriptor.Definition) {
-		for _, d := range defs {
-			if !seen[d.Sym] && d.Name == r.old && d.Kind != facts.Import {
-				seen[d.Sym], r.group = true, append(r.group, d)
-			}
-		}
-	}
-	join(first)
-	namesakes := r.named(r.old)
+	r.grouped = map[facts.Sym]bool{}
+	r.join(first)
+	namesakes, ties, choice := r.byScope(r.named(r.old)), r.tiesByMember(), &choice{}
+	given, followed := &resolve.Given{}, map[followedUse]bool{}
 	for i := 0; i < len(r.group); i++ {
 		d := r.group[i]
-		for _, other := range namesakes {
-			if r.isRedeclaration(d, other) {
-				join(other)
-			}
-		}
+		r.joinRedeclarations(d, namesakes)
 		if descriptor.IsMember(d.Def) {
-			join(r.defs(overrideRelatives(r.resolver, d.Sym))...)
-			join(r.defs(r.tiedTo(d.Sym))...)
-			join(r.chosenNamesakes(d)...)
+			r.join(r.defs(r.resolver.Relatives(d.Sym))...)
+			for _, members := range ties[d.Sym] {
+				r.join(r.defs(*members)...)
+				*members = nil
+			}
+			r.join(r.chosenNamesakes(d, choice)...)
 		}
-		uses := r.resolver.Uses(d.Sym)
+		uses := r.resolver.UsesBeyond(d.Sym, given)
 		if r.rules.Scopes.TypesNameFields && d.Kind.IsType() {
 			uses = slices.Concat(uses, r.resolver.EmbeddedUses(d.Sym))
 		}
 		for _, use := range uses {
-			if r.rules.CompleteFacts {
-				join(r.otherTargets(d, use)...)
-			} else if targets, isCertain := r.overloadTargets(use); isCertain {
-				join(targets...)
-				use.Certainty = resolve.Exact
+			if key := (followedUse{keyOf(use.File, use.Ref), use.Certainty, descriptor.IsMember(d.Def)}); !followed[key] {
+				followed[key] = true
+				r.follow(d, use)
 			}
-			r.uses = append(r.uses, use)
 		}
 	}
 }
 
-func (r *renamer) inGroup(s facts.Sym) bool {
-	return slices.ContainsFunc(r.group, func(d descriptor.Definition) bool { return d.Sym == s })
+// followedUse is all about a use that decides what it brings into the group.
+type followedUse struct {
+	refKey
+	certainty resolve.Certainty
+	ofMember  bool
 }
 
-// overrideRelatives lists what a member overrides or implements, and what overrides or implements it.
-func overrideRelatives(resolver *resolve.Resolver, member facts.Sym) []facts.Sym {
-	return slices.Concat(resolver.Overridden(member), resolver.Implementations(member))
+func (r *renamer) follow(d descriptor.Definition, use resolve.Use) {
+	if r.rules.CompleteFacts {
+		r.join(r.otherTargets(d, use)...)
+	} else if targets, isCertain := r.overloadTargets(use); isCertain {
+		r.join(targets...)
+		use.Certainty = resolve.Exact
+	}
+	r.uses = append(r.uses, use)
+}
+
+func (r *renamer) join(defs ...descriptor.Definition) {
+	for _, d := range defs {
+		if !r.grouped[d.Sym] && d.Name == r.old && d.Kind != facts.Import {
+			r.grouped[d.Sym], r.group = true, append(r.group, d)
+		}
+	}
+}
+
+func (r *renamer) inGroup(s facts.Sym) bool { return r.grouped[s] }
+
+// scopeKey is the same for all definitions that may stand in one scope.
+func (r *renamer) scopeKey(d descriptor.Definition) string {
+	if r.rules.CompleteFacts {
+		return d.Container()
+	}
+	return ""
+}
+
+func (r *renamer) byScope(defs []descriptor.Definition) map[string][]descriptor.Definition {
+	scopes := map[string][]descriptor.Definition{}
+	for _, d := range defs {
+		scopes[r.scopeKey(d)] = append(scopes[r.scopeKey(d)], d)
+	}
+	return scopes
+}
+
+// joinRedeclarations tries the namesakes in a definition's scope, and a type's constructors. It drops those that no other
+// definition need try.
+func (r *renamer) joinRedeclarations(d descriptor.Definition, namesakes map[string][]descriptor.Definition) {
+	keys := []string{r.scopeKey(d)}
+	if r.rules.CompleteFacts && d.Kind.IsType() {
+		keys = append(keys, d.Name)
+	}
+	for _, key := range keys {
+		namesakes[key] = slices.DeleteFunc(namesakes[key], func(other descriptor.Definition) bool {
+			if !r.inGroup(other.Sym) && r.isRedeclaration(d, other) {
+				r.join(other)
+			}
+			isNever := other.Kind != facts.Constructor && (r.rules.OverloadsApart || !other.Visible())
+			return isNever || r.inGroup(other.Sym)
+		})
+	}
 }
 
 // isRedeclaration reports whether a namesake declares the same thing as d: it is its constructor, an overload stub, a
@@ -105,12 +148,25 @@ func (r *renamer) overloadTargets(use resolve.Use) (targets []descriptor.Definit
 		return nil, false
 	}
 	targets = r.defs(binding.Targets)
-	for id, d := range r.src.Facts(use.File).Named(r.old) {
-		if d.Visible() && d.Line == use.Ref.Line && d.Col == use.Ref.Col {
-			targets = append(targets, r.def(facts.Sym{File: use.File, Def: id}))
+	for _, d := range r.namedAt(use) {
+		if d.Visible() {
+			targets = append(targets, d)
 		}
 	}
 	return targets, true
+}
+
+// namedAt lists the definitions of the old name whose own name is the place of a use.
+func (r *renamer) namedAt(use resolve.Use) []descriptor.Definition {
+	type namedKey facts.FileID
+	return repo.Once(r.repo, namedKey(use.File), func() map[[2]int32][]descriptor.Definition {
+		byPlace := map[[2]int32][]descriptor.Definition{}
+		for id, d := range r.src.Facts(use.File).Named(r.old) {
+			place := [2]int32{d.Line, d.Col}
+			byPlace[place] = append(byPlace[place], r.def(facts.Sym{File: use.File, Def: id}))
+		}
+		return byPlace
+	})[[2]int32{use.Ref.Line, use.Ref.Col}]
 }
 
 // sameScope reports whether two definitions stand in one scope, which may span files.

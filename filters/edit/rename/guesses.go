@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"greppy/filters/edit/splice"
 	"greppy/index/account"
 	"greppy/index/facts"
 	"greppy/index/lang/descriptor"
@@ -13,16 +12,21 @@ import (
 )
 
 // accounts lists every place that does or may mean one of the group.
-func (r *renamer) accounts() (uses []resolve.Use) {
+func (r *renamer) accounts() []resolve.Use {
+	if r.account != nil {
+		return r.account
+	}
+	var given account.Given
+	var addressable []facts.Sym
 	for _, d := range r.group {
 		// The keys of literals are many, and a string or a word that may mean one also may mean the type's own property.
-		reach := account.Reach(d.Addressable())
-		uses = append(uses, r.accountant.Uses(d.Sym, reach)...)
+		r.account = append(r.account, r.accountant.UsesBeyond(d.Sym, account.Reach(d.Addressable()), &given)...)
 		if d.Addressable() {
-			uses = append(uses, r.accountant.SameShape(d.Sym)...)
+			addressable = append(addressable, d.Sym)
 		}
 	}
-	return uses
+	r.account = append(r.account, r.accountant.SameShape(addressable...)...)
+	return r.account
 }
 
 // listGuesses takes from the account of the old name all that the plan leaves as it is.
@@ -73,7 +77,7 @@ func (r *renamer) isSpliced(use resolve.Use) bool {
 }
 
 func (r *renamer) isInSplice(id facts.FileID, at int) bool {
-	return slices.ContainsFunc(r.Splices[id], func(s splice.Splice) bool { return s.Start <= at && at < s.End })
+	return r.spliced[offset{id, at}]
 }
 
 // listTranslatedOverrides adds what overrides a member in another language, under a name that is made from its own.
@@ -81,7 +85,7 @@ func (r *renamer) listTranslatedOverrides(d descriptor.Definition) {
 	if r.language.Rules.Interop == nil || !descriptor.IsMember(d.Def) {
 		return
 	}
-	for _, other := range r.defs(overrideRelatives(r.resolver, d.Sym)) {
+	for _, other := range r.defs(r.resolver.Relatives(d.Sym)) {
 		if other.Name != r.old {
 			ref := facts.Ref{Name: other.Name, Line: other.Line, Col: other.Col, In: other.Sym.Def, Relation: facts.Implements}
 			r.Guesses = append(r.Guesses, resolve.Use{File: other.Sym.File, Ref: ref, Certainty: resolve.Guess, Why: resolve.Derived})

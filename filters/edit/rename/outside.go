@@ -1,6 +1,7 @@
 package rename
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,13 +47,12 @@ func (r *renamer) outsideCaller(d descriptor.Definition, rules *descriptor.Outsi
 //		@Override public String toString()   // yes: nothing here declares it
 //		public void flush()                  // no: it is not marked
 func (r *renamer) mayImplementOutsideType(method descriptor.Definition, rules *descriptor.Outside) bool {
-	isMarked := func(code string) bool {
-		return rules.OverrideAnnotation != "" && strings.Contains(code, rules.OverrideAnnotation)
-	}
-	switch {
-	case isMarked(beforeName(method)):
-		return len(r.resolver.Overridden(method.Sym)) == 0
-	case isMarked(method.FileText()), method.Is(facts.Private|facts.Static) && !rules.AnyMethodImplements:
+	switch mark := rules.OverrideAnnotation; {
+	case mark != "" && strings.Contains(beforeName(method), mark):
+		return len(r.resolver.NearestOverridden(method.Sym)) == 0
+	case mark != "" && method.FileMatches(regexp.QuoteMeta(mark), method.Sym.File):
+		return false
+	case method.Is(facts.Private|facts.Static) && !rules.AnyMethodImplements:
 		return false
 	}
 	return r.resolver.MayServeLibrary(method.Sym)
@@ -99,7 +99,7 @@ func bindingModifier(d descriptor.Definition, rules *descriptor.Outside) string 
 
 func (r *renamer) overridesInRepository(d descriptor.Definition) bool {
 	isBase := func(base descriptor.Definition) bool { return r.mayOverride(d, base) }
-	return slices.ContainsFunc(r.group, isBase) || len(r.resolver.Overridden(d.Sym)) > 0
+	return len(r.resolver.NearestOverridden(d.Sym)) > 0 || slices.ContainsFunc(r.group, isBase)
 }
 
 // hasSupertypeThatMayNeed reports whether a member's type has a supertype outside the repository that may know its name.

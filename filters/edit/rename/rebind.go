@@ -3,6 +3,7 @@ package rename
 import (
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 
 	"greppy/filters/edit/splice"
@@ -10,6 +11,7 @@ import (
 	"greppy/index/facts"
 	"greppy/index/lang"
 	"greppy/index/lang/descriptor"
+	"greppy/index/overlay"
 	"greppy/index/resolve"
 )
 
@@ -24,47 +26,34 @@ type draftFile struct {
 	encoded *facts.Encoded
 	facts   *facts.File
 	spans   []diff.Span
+	// origins has the definitions as they were, once one is asked for.
+	origins map[origin]facts.DefID
 }
 
-func (d *draft) Facts(id facts.FileID) *facts.File {
-	if f := d.files[id]; f != nil {
-		return f.facts
+// origin tells a definition by its kind, and its name and the place of that in the draft.
+type origin struct {
+	kind facts.Kind
+	name string
+	at   int
+}
+
+// newDraft keeps the ids of files, since it adds none.
+func newDraft(src facts.Source, files map[facts.FileID]*draftFile) *draft {
+	laid := map[string]*overlay.File{}
+	for id, f := range files {
+		laid[src.Path(id)] = &overlay.File{Text: []byte(f.content), Encoded: f.encoded, Facts: f.facts}
 	}
-	return d.Source.Facts(id)
-}
-
-func (d *draft) Read(id facts.FileID) ([]byte, error) {
-	if f := d.files[id]; f != nil {
-		return []byte(f.content), nil
-	}
-	return d.Source.Read(id)
-}
-
-func (d *draft) Defining(name string) []facts.FileID {
-	return d.amend(d.Source.Defining(name), name, func(e *facts.Encoded) []string { return e.Defined })
-}
-
-func (d *draft) Mentioning(name string) []facts.FileID {
-	return d.amend(d.Source.Mentioning(name), name, func(e *facts.Encoded) []string { return e.Mentioned })
-}
-
-// amend corrects a list of files for those that the draft changes.
-func (d *draft) amend(ids []facts.FileID, name string, names func(*facts.Encoded) []string) []facts.FileID {
-	ids = slices.DeleteFunc(slices.Clone(ids), func(id facts.FileID) bool { return d.files[id] != nil })
-	for id, f := range d.files {
-		if _, ok := slices.BinarySearch(names(f.encoded), name); ok {
-			ids = append(ids, id)
-		}
-	}
-	slices.Sort(ids)
-	return ids
+	return &draft{overlay.New(src, laid), files}
 }
 
 // moved is where the name that stood at an offset is after the splices, if it is called name now. A splice ends in that
 // name, unless it is the key of an expanded shorthand, as in `name: old`, or the language has respelled it.
 func (f *draftFile) moved(at int, name string) int {
 	shift := 0
-	for _, s := range f.spans {
+	// Of the splices that end before it, only the last one counts.
+	first := max(sort.Search(len(f.spans), func(i int) bool { return f.spans[i].End >= at })-1, 0)
+	last := sort.Search(len(f.spans), func(i int) bool { return f.spans[i].Start > at })
+	for _, s := range f.spans[first:last] {
 		switch {
 		case s.Start == at && strings.HasPrefix(f.content[s.NewStart:s.NewEnd], name+": "):
 			return s.NewStart
@@ -78,21 +67,21 @@ func (f *draftFile) moved(at int, name string) int {
 }
 
 func (r *renamer) draft() (*draft, error) {
-	d := &draft{Source: r.src, files: map[facts.FileID]*draftFile{}}
+	files := map[facts.FileID]*draftFile{}
 	for _, id := range r.files() {
 		if !r.src.Parsed(id) {
 			continue
 		}
 		content, spans, err := splice.Apply(r.texts[id].content, r.Splices[id])
 		if err == nil {
-			d.files[id], err = newDraftFile(content, func(text []byte) (*facts.Encoded, error) { return lang.Extract(r.src.Path(id), text) })
+			files[id], err = newDraftFile(content, func(text []byte) (*facts.Encoded, error) { return lang.Extract(r.src.Path(id), text) })
 		}
 		if err != nil {
 			return nil, err
 		}
-		d.files[id].spans = spans
+		files[id].spans = spans
 	}
-	return d, nil
+	return newDraft(r.src, files), nil
 }
 
 func newDraftFile(content string, extract func(text []byte) (*facts.Encoded, error)) (f *draftFile, err error) {
@@ -109,10 +98,19 @@ func (r *renamer) origin(d *draft, s facts.Sym) facts.Sym {
 	if f == nil || len(f.facts.Defs) == len(r.src.Facts(s.File).Defs) {
 		return s
 	}
+	if f.origins == nil {
+		f.origins = map[origin]facts.DefID{}
+		for id, was := range slices.Backward(r.src.Facts(s.File).Defs) {
+			for _, name := range [...]string{was.Name, r.name} {
+				f.origins[origin{was.Kind, name, f.moved(int(was.NameAt), name)}] = facts.DefID(id)
+			}
+		}
+	}
 	now := &f.facts.Defs[s.Def]
-	return facts.Sym{File: s.File, Def: facts.DefID(slices.IndexFunc(r.src.Facts(s.File).Defs, func(was facts.Def) bool {
-		return was.Kind == now.Kind && f.moved(int(was.NameAt), now.Name) == int(now.NameAt)
-	}))}
+	if id, ok := f.origins[origin{now.Kind, now.Name, int(now.NameAt)}]; ok {
+		return facts.Sym{File: s.File, Def: id}
+	}
+	return resolve.Top(s.File)
 }
 
 // checkBindings binds every reference that has the new name in the draft. Those that were renamed must reach the group,
@@ -193,7 +191,7 @@ func (r *renamer) checkNewOverrides(d *draft, after *resolve.Resolver, id facts.
 		if !descriptor.IsMember(now) || !r.wasInGroup(d, s) {
 			continue
 		}
-		for _, other := range overrideRelatives(after, s) {
+		for _, other := range after.Relatives(s) {
 			if !r.wasInGroup(d, other) {
 				return refuse("it would collide, through inheritance, with %s", describe(d, other))
 			}

@@ -80,9 +80,14 @@ type renamer struct {
 	names    *descriptor.Names
 	rules    *descriptor.Rename
 	// group is the definition, and then all that must keep the same name as it.
-	group []descriptor.Definition
-	uses  []resolve.Use
-	ties  []resolve.Tie
+	group   []descriptor.Definition
+	grouped map[facts.Sym]bool
+	uses    []resolve.Use
+	ties    []resolve.Tie
+	// account is every place that does or may mean one of the group, once it is asked for.
+	account []resolve.Use
+	// spliced has each offset that the plan changes.
+	spliced map[offset]bool
 	// renamed has the references that get the new name.
 	renamed map[refKey]bool
 }
@@ -95,6 +100,7 @@ func Make(req Request) (*Plan, error) {
 		name:       req.Name,
 		chosen:     req.Chosen,
 		renamed:    map[refKey]bool{},
+		spliced:    map[offset]bool{},
 	}
 	d := r.def(req.Symbol)
 	r.first, r.old = d, d.Name

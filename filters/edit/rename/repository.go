@@ -17,12 +17,14 @@ import (
 	"greppy/index/lang"
 	"greppy/index/lang/descriptor"
 	"greppy/index/resolve"
+	"greppy/index/resolve/repo"
 	"greppy/index/text/literal"
 )
 
 // repository is the source, with all that one rename has read of it.
 type repository struct {
 	src        account.Source
+	repo       *repo.Repo
 	root       string
 	resolver   *resolve.Resolver
 	accountant *account.Accountant
@@ -47,7 +49,7 @@ type fileText struct {
 func newRepository(src account.Source, root string) *repository {
 	resolver := lang.NewResolver(src)
 	return &repository{
-		src: src, root: root, resolver: resolver, accountant: account.New(src, resolver),
+		src: src, repo: repo.New(src), root: root, resolver: resolver, accountant: account.New(src, resolver),
 		texts: map[facts.FileID]*text{}, searches: map[search][]fileText{},
 		outsideFiles: map[string][]*facts.File{}, ancestry: map[facts.Sym]map[string]bool{},
 	}
@@ -62,7 +64,8 @@ func (r *repository) languageOf(id facts.FileID) *lang.Language {
 type text struct {
 	content string
 	starts  []int
-	prose   [][2]int32 // the comments and strings, once they are asked for
+	prose   [][2]int32   // the comments and strings, once they are asked for
+	words   map[int]bool // the same for the offsets of the old name, where the facts do not explain it
 }
 
 func newText(content string) *text {
@@ -138,7 +141,7 @@ func (r *renamer) foldCase(text string) string {
 
 // The rest implements descriptor.Renaming.
 
-func (r *repository) Source() facts.Source        { return r.src }
+func (r *repository) Source() *repo.Repo          { return r.repo }
 func (r *repository) Root() string                { return r.root }
 func (r *renamer) Group() []descriptor.Definition { return r.group }
 func (r *renamer) IsUsed() bool                   { return len(r.uses) > 0 }
@@ -152,8 +155,11 @@ func (r *repository) Text(id facts.FileID) string {
 }
 
 func (r *renamer) TypesNamed(name string) []descriptor.Definition {
-	return slices.DeleteFunc(r.named(name), func(d descriptor.Definition) bool {
-		return !d.Kind.IsType() && d.Kind != facts.Impl && d.Kind != facts.Module
+	type typesKey string
+	return repo.Once(r.repo, typesKey(name), func() []descriptor.Definition {
+		return slices.Clip(slices.DeleteFunc(r.named(name), func(d descriptor.Definition) bool {
+			return !d.Kind.IsType() && d.Kind != facts.Impl && d.Kind != facts.Module
+		}))
 	})
 }
 

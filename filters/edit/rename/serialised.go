@@ -3,12 +3,12 @@ package rename
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"greppy/index/facts"
 	"greppy/index/lang/descriptor"
 	"greppy/index/resolve"
+	"greppy/index/resolve/repo"
 )
 
 // warnIfSerialised notes the first field of the group whose name may be part of stored data. No compiler would tell.
@@ -45,23 +45,48 @@ const mostHolders = 16
 // for the type itself and for those that hold it directly.
 func (r *renamer) serialisedBy(first descriptor.Definition, rules *descriptor.Serialising) string {
 	types, near := []facts.Sym{first.Sym}, 1
-	for i := 0; i < min(len(types), mostHolders); i++ {
-		typ := r.def(types[i])
-		for _, marked := range append([]descriptor.Definition{typ}, r.defs(r.resolver.Supertypes(typ.Sym))...) {
-			if sign := r.markOn(marked, rules); sign != "" {
-				return sign
+	for i := 0; i < len(types); i++ {
+		typ := repo.Once(r.repo, signsKey{types[i], rules}, func() signs { return r.signsOn(r.def(types[i]), rules) })
+		if typ.mark != "" {
+			return typ.mark
+		} else if typ.call != "" && i < near {
+			return typ.call
+		}
+		known := len(types)
+		for _, holder := range typ.holders {
+			if len(types) == mostHolders {
+				break
+			} else if !slices.Contains(types[:known], holder) {
+				types = append(types, holder)
 			}
 		}
-		holders, call := r.holdersOf(typ, rules)
-		if call != "" && i < near {
-			return call
-		}
-		types = append(types, slices.DeleteFunc(holders, func(s facts.Sym) bool { return slices.Contains(types, s) })...)
 		if i == 0 {
 			near = len(types)
 		}
 	}
 	return ""
+}
+
+// signs is what one type shows of being serialised.
+type signs struct {
+	mark, call string
+	holders    []facts.Sym
+}
+
+type signsKey struct {
+	typ   facts.Sym
+	rules *descriptor.Serialising
+}
+
+func (r *renamer) signsOn(typ descriptor.Definition, rules *descriptor.Serialising) (s signs) {
+	for _, marked := range append([]descriptor.Definition{typ}, r.defs(r.resolver.Supertypes(typ.Sym))...) {
+		type markKey signsKey
+		if s.mark = repo.Once(r.repo, markKey{marked.Sym, rules}, func() string { return r.markOn(marked, rules) }); s.mark != "" {
+			return s
+		}
+	}
+	s.holders, s.call = r.holdersOf(typ, rules)
+	return s
 }
 
 // holdersOf lists the types that have one in a field, and finds a call that serialises beside its name.
@@ -90,8 +115,9 @@ func (r *renamer) holdersOf(typ descriptor.Definition, rules *descriptor.Seriali
 func (r *renamer) markOn(typ descriptor.Definition, rules *descriptor.Serialising) string {
 	head := withoutDoc(typ, max(typ.BodyStart, typ.NameAt))
 	mark := cmp.Or(find(rules.Bases, head), find(rules.Marks, head))
-	for id, d := range typ.File.Definitions() {
-		if mark == "" && d.Parent == typ.Sym.Def && !d.Kind.Callable() && !d.Kind.IsType() {
+	for id, d := range typ.File.Inside(typ.Sym.Def) {
+		isData := d.Visible() && !d.Kind.Callable() && !d.Kind.IsType()
+		if mark == "" && d.Parent == typ.Sym.Def && isData {
 			mark = find(rules.Marks, withoutDoc(r.def(facts.Sym{File: typ.Sym.File, Def: id}), d.End))
 		}
 	}
@@ -106,8 +132,8 @@ const nearLines = 12
 
 func callNear(user descriptor.Definition, line int32, rules *descriptor.Serialising) string {
 	for name := range descriptor.WordsIn(string(rules.Calls)) {
-		for ref := range user.File.RefsNamed(name) {
-			if ref.In == user.Sym.Def && max(ref.Line-line, line-ref.Line) <= nearLines {
+		for ref := range user.File.RefsOn(name, facts.Lines{First: line - nearLines, Last: line + nearLines}) {
+			if ref.In == user.Sym.Def {
 				return fmt.Sprintf("%s, at %s:%d", name, user.Path, ref.Line)
 			}
 		}
@@ -128,5 +154,5 @@ func find(pattern, text string) string {
 	if pattern == "" {
 		return ""
 	}
-	return regexp.MustCompile(pattern).FindString(text)
+	return descriptor.Compiled(pattern).FindString(text)
 }

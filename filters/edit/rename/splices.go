@@ -18,6 +18,19 @@ type refKey struct {
 	node      facts.NodeID
 }
 
+// offset is a byte of a file.
+type offset struct {
+	file facts.FileID
+	at   int
+}
+
+func (r *renamer) addSplice(id facts.FileID, s splice.Splice) {
+	r.Splices[id] = append(r.Splices[id], s)
+	for at := s.Start; at < s.End; at++ {
+		r.spliced[offset{id, at}] = true
+	}
+}
+
 func keyOf(file facts.FileID, ref facts.Ref) refKey { return refKey{file, ref.Line, ref.Col, ref.Node} }
 
 // makeSplices gives the new name to the group and its exact uses.
@@ -99,7 +112,7 @@ func (r *renamer) respell(use resolve.Use, content string, at int) bool {
 	}
 	r.renamed[keyOf(use.File, use.Ref)] = true
 	if change := (splice.Splice{Start: with.From, End: with.To, Text: with.Text}); !slices.Contains(r.Splices[use.File], change) {
-		r.Splices[use.File] = append(r.Splices[use.File], change)
+		r.addSplice(use.File, change)
 	}
 	return true
 }
@@ -129,7 +142,7 @@ func (r *renamer) renameDefinition(d descriptor.Definition) error {
 	if d.Is(facts.Shorthand) {
 		replacement = r.name + ": " + r.old
 	}
-	for ref := range d.File.RefsNamed(r.old) {
+	for ref := range d.File.RefsOn(r.old, facts.Lines{First: d.Line, Last: d.Line}) {
 		if t.offset(ref) != int(d.NameAt) {
 			continue
 		}
@@ -177,7 +190,7 @@ func (r *renamer) renameWord(id facts.FileID, at int, replacement string) error 
 		return refuse("%s:%d does not spell the name as expected", r.src.Path(id), splice.LineOf(t.content, at))
 	}
 	if !r.isInSplice(id, at) {
-		r.Splices[id] = append(r.Splices[id], splice.Splice{Start: at, End: at + len(r.old), Text: replacement})
+		r.addSplice(id, splice.Splice{Start: at, End: at + len(r.old), Text: replacement})
 	}
 	return nil
 }

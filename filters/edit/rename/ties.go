@@ -16,7 +16,6 @@ func (r *renamer) findTies(d descriptor.Definition) error {
 	if r.language.Rules.Typing != resolve.PropertyBags || !descriptor.IsMember(d.Def) || d.Is(facts.Private) {
 		return nil
 	}
-	traced := &draft{Source: r.src, files: map[facts.FileID]*draftFile{}}
 	near := r.filesNearOldName()
 	files := slices.Clone(near)
 	for id := range r.FilesWith(r.rules.KeysOperator) {
@@ -35,13 +34,14 @@ func (r *renamer) findTies(d descriptor.Definition) error {
 		}
 		return o
 	})
+	traced := map[facts.FileID]*draftFile{}
 	for i, o := range outcomes {
 		if o.err != nil {
 			return o.err
 		}
-		traced.files[files[i]] = o.file
+		traced[files[i]] = o.file
 	}
-	r.ties = lang.NewResolver(traced).Ties(near, r.old)
+	r.ties = lang.NewResolver(newDraft(r.src, traced)).Ties(near, r.old)
 	return nil
 }
 
@@ -83,14 +83,17 @@ func outermostName(f *facts.File, id facts.DefID) (name string) {
 	return name
 }
 
-// tiedTo lists the members that must keep the same name as one.
-func (r *renamer) tiedTo(member facts.Sym) (members []facts.Sym) {
+// tiesByMember has, for each member, the lists of those that must keep the same name as it.
+func (r *renamer) tiesByMember() map[facts.Sym][]*[]facts.Sym {
+	lists := map[facts.Sym][]*[]facts.Sym{}
 	for _, tie := range r.ties {
-		if tie.Kind == resolve.ToEachOther && slices.Contains(tie.Members, member) {
-			members = append(members, tie.Members...)
+		if tie.Kind == resolve.ToEachOther {
+			for _, member := range tie.Members {
+				lists[member] = append(lists[member], &tie.Members)
+			}
 		}
 	}
-	return members
+	return lists
 }
 
 // followTies renames the words that are keys of the group's types, and lists the places where a library has a say.

@@ -49,7 +49,7 @@ func shortenedAttribute(d descriptor.Definition) string {
 // mayBePropertyOrType recognises a name before a dot, in a file that declares `Color Color`. What follows the dot decides
 // which of the two it means.
 func mayBePropertyOrType(m descriptor.Mention) bool {
-	return strings.HasPrefix(m.After, ".") && m.Of.Matches(`\bNAME\??\s+NAME\b`, m.Of.Renaming.Text(m.FileID))
+	return strings.HasPrefix(m.After, ".") && m.Of.FileMatches(`\bNAME\??\s+NAME\b`, m.FileID)
 }
 
 // isNamedLikeClass goes by the convention that only interfaces are named like IPlugin.

@@ -6,16 +6,18 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"greppy/index/facts"
+	"greppy/index/resolve/repo"
 	"greppy/index/syntax"
 )
 
 // Renaming is a rename that is being planned, as the hooks of Rename see it.
 type Renaming interface {
-	// Source is the repository, and Root its directory.
-	Source() facts.Source
+	// Source is the repository, and Root its directory. What a hook keeps with repo.Once lasts for the rename.
+	Source() *repo.Repo
 	Root() string
 	// Group is the definition, and then all that must keep the same name as it.
 	Group() []Definition
@@ -122,7 +124,27 @@ func KindsApart(a, b *facts.Def) bool {
 
 // Matches tests a regular expression in which NAME stands for the definition's name.
 func (d Definition) Matches(pattern, text string) bool {
-	return regexp.MustCompile(strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(d.Name))).MatchString(text)
+	return Compiled(strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(d.Name))).MatchString(text)
+}
+
+// Compiled is a regular expression of a descriptor's, compiled when it is first needed.
+func Compiled(pattern string) *regexp.Regexp {
+	re, ok := compiled.Load(pattern)
+	if !ok {
+		re, _ = compiled.LoadOrStore(pattern, regexp.MustCompile(pattern))
+	}
+	return re.(*regexp.Regexp)
+}
+
+var compiled sync.Map
+
+// FileMatches is Matches for the whole text of a file, which it searches only once.
+func (d Definition) FileMatches(pattern string, file facts.FileID) bool {
+	type question struct {
+		pattern, name string
+		file          facts.FileID
+	}
+	return repo.Once(d.Renaming.Source(), question{pattern, d.Name, file}, func() bool { return d.Matches(pattern, d.Renaming.Text(file)) })
 }
 
 // WordsIn yields the runs of letters and underscores in code.

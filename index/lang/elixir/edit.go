@@ -56,7 +56,7 @@ func neededByBehaviour(d descriptor.Definition) string {
 		return ""
 	case d.Parent != facts.NoDef && libraryCallbacks.Has(d.Name):
 		return descriptor.OwnLibrary
-	case d.Matches(`(?m)^ {0,4}(@behaviour|use) `, d.FileText()) && isDeclaredCallback(d):
+	case d.FileMatches(`(?m)^ {0,4}(@behaviour|use) `, d.Sym.File) && isDeclaredCallback(d):
 		return "a behaviour's @callback"
 	}
 	return ""

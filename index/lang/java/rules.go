@@ -30,11 +30,19 @@ func (packages) Import(_ *resolve.Binder, _ facts.Sym, specifier string) *resolv
 	return resolve.Package(specifier)
 }
 
+func isTopLevel(d *facts.Def) bool { return d.Parent == facts.NoDef && resolve.Declared(d) }
+
+var byPackage = resolve.Grouping{Keys: func(b *resolve.Binder, sym facts.Sym, d *facts.Def) []string {
+	if !isTopLevel(d) {
+		return nil
+	}
+	return []string{b.File(sym.File).Package}
+}}
+
 func inPackage(b *resolve.Binder, name string, q resolve.Query) resolve.Found {
 	var syms []facts.Sym
-	for sym, d := range b.Namesakes(q.From, q.Name) {
-		topLevel := d.Parent == facts.NoDef && resolve.Declared(d)
-		if topLevel && b.SameRules(sym.File, q.From) && b.File(sym.File).Package == name {
+	for sym, d := range b.NamesakesBy(&byPackage, q.From, q.Name, name) {
+		if isTopLevel(d) && b.SameRules(sym.File, q.From) && b.File(sym.File).Package == name {
 			syms = append(syms, sym)
 		}
 	}
