@@ -3,6 +3,8 @@ package facts
 import (
 	"strings"
 	"sync"
+
+	"greppy/index/intern"
 )
 
 // Builder collects the facts of one file. Extractors give byte offsets, and
@@ -17,13 +19,13 @@ type Builder struct {
 
 	language  string
 	text      []byte
-	names     []string
-	nameIDs   map[string]int32
+	names     intern.Table
 	nodes     []packed
 	slots     []NodeID // open-addressed set of nodes, so that equal expressions are stored once
 	refs      []site
 	gaps      []span
-	stores    map[int32]Store
+	stores    []Store // by offset; empty until there is one
+	explained []bool
 	statement span
 	enc       encoder
 }
@@ -44,21 +46,18 @@ type site struct {
 	args      int8
 }
 
-var builders = sync.Pool{New: func() any { return &Builder{nameIDs: map[string]int32{}} }}
+var builders = sync.Pool{New: func() any { return new(Builder) }}
 
 // NewBuilder starts the facts of a file with the given text.
 func NewBuilder(language string, text []byte) *Builder {
 	b := builders.Get().(*Builder)
-	if len(b.nameIDs) > 1<<12 {
-		b.nameIDs = map[string]int32{} // clearing a large map would cost every small file after it
-	}
-	clear(b.nameIDs)
+	b.names.Reset()
 	*b = Builder{
-		Current: NoDef, language: language, text: text, nameIDs: b.nameIDs, enc: b.enc,
-		Defs: b.Defs[:0], names: b.names[:0], nodes: append(b.nodes[:0], packed{}), refs: b.refs[:0],
+		Current: NoDef, language: language, text: text, names: b.names, enc: b.enc, stores: b.stores[:0], explained: b.explained,
+		Defs: b.Defs[:0], nodes: append(b.nodes[:0], packed{}), refs: b.refs[:0],
 		slots: zeroed(b.slots, 1<<10),
 	}
-	b.intern("")
+	b.names.ID("")
 	return b
 }
 
@@ -68,16 +67,6 @@ func zeroed[T any](s []T, n int) []T {
 	}
 	clear(s[:n])
 	return s[:n]
-}
-
-func (b *Builder) intern(name string) int32 {
-	id, ok := b.nameIDs[name]
-	if !ok {
-		id = int32(len(b.names))
-		b.nameIDs[name] = id
-		b.names = append(b.names, name)
-	}
-	return id
 }
 
 func (p packed) hash() uint32 {
@@ -136,7 +125,7 @@ func (b *Builder) Argument(call NodeID, n int, wanted NodeID) NodeID {
 
 // Named makes a node that carries a name.
 func (b *Builder) Named(op Op, space Space, name string, x, y NodeID) NodeID {
-	return b.node(op, space, b.intern(name), x, y)
+	return b.node(op, space, b.names.ID(name), x, y)
 }
 
 // DefNode stands for a definition of this file, and is unknown for NoDef.
@@ -161,7 +150,7 @@ func (b *Builder) Node(id NodeID) Node {
 	p := b.nodes[id]
 	n := Node{Op: Op(p.op & (1<<opBits - 1)), Space: Space(p.op >> opBits), N: p.n, A: NodeID(p.a), B: NodeID(p.b)}
 	if n.Op.hasName() {
-		n.Name = b.names[p.n]
+		n.Name = b.names.Names[p.n]
 	}
 	return n
 }
@@ -194,7 +183,7 @@ func (b *Builder) Refer(name string, at int32, node NodeID, use Use) {
 	for in != NoDef && (!b.Defs[in].Visible() || b.Defs[in].Is(Inline)) {
 		in = b.Defs[in].Parent
 	}
-	s := site{name: b.intern(name), at: at, in: in, node: node, bits: uint8(use.Relation), args: AnyArgs, statement: span{at, at}}
+	s := site{name: b.names.ID(name), at: at, in: in, node: node, bits: uint8(use.Relation), args: AnyArgs, statement: span{at, at}}
 	if use.Args < 127 {
 		s.args = int8(use.Args)
 	}

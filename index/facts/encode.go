@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
-	"strings"
 
 	"greppy/index/bom"
 )
@@ -13,6 +12,7 @@ import (
 // encoder holds the scratch space of Finish. The format is described in decode.go.
 type encoder struct {
 	lineStarts []int32
+	lineAt     []int32  // the line of every lineStep-th byte
 	sorted     []int32  // name ids in the order of their text
 	nameSlot   []int32  // by name id: its place in the table being written; 0 if absent
 	live       []bool   // by node id: needed by the table being written
@@ -22,6 +22,7 @@ type encoder struct {
 	ends       []int32
 	ops, out   []byte
 	refData    []byte
+	marked     []string
 }
 
 // Finish encodes the facts. The builder must not be used afterwards.
@@ -31,18 +32,14 @@ func (b *Builder) Finish() *Encoded {
 	e.findLines(b.text)
 	for i := range b.Defs {
 		d := &b.Defs[i]
-		b.intern(d.Name)
+		b.names.ID(d.Name)
 		for _, name := range [...]string{d.Owner, d.ParamTypes, d.Trait} {
 			if name != "" {
-				b.intern(name)
+				b.names.ID(name)
 			}
 		}
 	}
-	e.sorted = zeroed(e.sorted, len(b.names))
-	for i := range e.sorted {
-		e.sorted[i] = int32(i)
-	}
-	slices.SortFunc(e.sorted, func(x, y int32) int { return strings.Compare(b.names[x], b.names[y]) })
+	e.sorted = b.names.Sorted(e.sorted[:0])
 	e.renumbered, e.stored = zeroed(e.renumbered, len(b.nodes)), 0
 
 	result := &Encoded{}
@@ -52,21 +49,29 @@ func (b *Builder) Finish() *Encoded {
 	return result
 }
 
+const lineStep = 32
+
 func (e *encoder) findLines(text []byte) {
-	e.lineStarts = append(e.lineStarts[:0], 0)
+	e.lineStarts, e.lineAt = append(e.lineStarts[:0], 0), append(e.lineAt[:0], 1)
 	for at := 0; ; {
 		i := bytes.IndexByte(text[at:], '\n')
 		if i < 0 {
 			return
 		}
 		at += i + 1
+		for len(e.lineAt)*lineStep < at {
+			e.lineAt = append(e.lineAt, int32(len(e.lineStarts)))
+		}
 		e.lineStarts = append(e.lineStarts, int32(at))
 	}
 }
 
 func (e *encoder) line(at int32) int32 {
-	i, _ := slices.BinarySearch(e.lineStarts, max(at, 0)+1)
-	return int32(i)
+	line := e.lineAt[min(int(max(at, 0))/lineStep, len(e.lineAt)-1)]
+	for int(line) < len(e.lineStarts) && e.lineStarts[line] <= at {
+		line++
+	}
+	return line
 }
 
 func (b *Builder) column(line, at int32) int32 {
@@ -79,7 +84,7 @@ func (b *Builder) column(line, at int32) int32 {
 
 func (b *Builder) startTable() {
 	e := &b.enc
-	e.nameSlot, e.live = zeroed(e.nameSlot, len(b.names)), zeroed(e.live, len(b.nodes))
+	e.nameSlot, e.live = zeroed(e.nameSlot, len(b.names.Names)), zeroed(e.live, len(b.nodes))
 	e.nameSlot[0] = 1
 }
 
@@ -100,7 +105,7 @@ func (b *Builder) appendTable(out []byte) []byte {
 	for _, name := range e.sorted {
 		if e.nameSlot[name] != 0 {
 			e.nameSlot[name] = int32(len(e.ends))
-			e.ops = append(e.ops, b.names[name]...)
+			e.ops = append(e.ops, b.names.Names[name]...)
 			e.ends = append(e.ends, int32(len(e.ops)))
 		}
 	}
@@ -189,17 +194,18 @@ func (b *Builder) nameID(name string) int32 {
 	if name == "" {
 		return 0
 	}
-	return b.nameIDs[name]
+	return b.names.ID(name)
 }
 
 func (b *Builder) namesWith(mark int32) []string {
-	var names []string
+	names := b.enc.marked[:0]
 	for _, id := range b.enc.sorted[1:] {
 		if b.enc.nameSlot[id]&mark != 0 {
-			names = append(names, b.names[id])
+			names = append(names, b.names.Names[id])
 		}
 	}
-	return detach(names)
+	b.enc.marked = names
+	return detach(append([]string(nil), names...))
 }
 
 // place derives a definition's lines, after forcing its spans into order: a
@@ -256,8 +262,10 @@ func (b *Builder) encodeBodies(result *Encoded) {
 	var from int32
 	for _, to := range starts[:len(e.ends)] {
 		group := order[from:to]
-		slices.SortStableFunc(group, func(x, y int32) int { return cmp.Compare(b.refs[x].at, b.refs[y].at) })
-		if count := b.appendRefs(group); count > 0 && !isWordKey(b.names[b.refs[group[0]].name]) {
+		if len(group) > 1 {
+			slices.SortStableFunc(group, func(x, y int32) int { return cmp.Compare(b.refs[x].at, b.refs[y].at) })
+		}
+		if count := b.appendRefs(group); count > 0 && !isWordKey(b.names.Names[b.refs[group[0]].name]) {
 			result.References += count
 		}
 		e.b, from = append(e.b, int32(len(e.refData))), to

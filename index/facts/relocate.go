@@ -29,8 +29,8 @@ func (b *Builder) Relocate(file []byte, origins []Origin) {
 	for i := range b.refs {
 		s := &b.refs[i]
 		// A name that the file spells otherwise, as caf\u00e9, cannot be edited there. So it is only a word.
-		if name := []byte(b.names[s.name]); bytes.HasPrefix(b.text[s.at:], name) && !bytes.HasPrefix(file[start(s.at):], name) {
-			*s = b.wordSite(CodeKey(b.names[s.name]), s.at, InCode, "")
+		if name := []byte(b.names.Names[s.name]); bytes.HasPrefix(b.text[s.at:], name) && !bytes.HasPrefix(file[start(s.at):], name) {
+			*s = b.wordSite(CodeKey(b.names.Names[s.name]), s.at, InCode, "")
 		}
 		s.at, s.statement = start(s.at), span{start(s.statement.from), end(s.statement.from, s.statement.to)}
 	}

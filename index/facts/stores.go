@@ -14,10 +14,19 @@ const (
 
 // Store records that the name at an offset is given a value. It may come before or after that name is recorded.
 func (b *Builder) Store(at int32, how Store) {
-	if b.stores == nil {
-		b.stores = map[int32]Store{}
+	if len(b.stores) == 0 {
+		b.stores = zeroed(b.stores, len(b.text)+1)
 	}
-	b.stores[b.pastSigils(at)] = how
+	if at = b.pastSigils(at); uint(at) < uint(len(b.stores)) {
+		b.stores[at] = how
+	}
+}
+
+func (b *Builder) storeAt(at int32) Store {
+	if at = b.pastSigils(at); uint(at) < uint(len(b.stores)) {
+		return b.stores[at]
+	}
+	return NoStore
 }
 
 // pastSigils makes one place of `$size`, which some record with its sign and some without.
@@ -35,7 +44,7 @@ func (b *Builder) MarkStores() {
 	}
 	for i := range b.refs {
 		s := &b.refs[i]
-		how := b.stores[b.pastSigils(s.at)]
+		how := b.storeAt(s.at)
 		// The pattern `{a}` assigns the variable a, and reads the member.
 		isTakenApart := how == AsTarget && s.bits&refShorthand != 0 && b.Node(s.node).Op == OpMember
 		if !isTakenApart && Relation(s.bits&refRelation) != AsImport {
@@ -43,7 +52,7 @@ func (b *Builder) MarkStores() {
 		}
 	}
 	for i := range b.Defs {
-		if d := &b.Defs[i]; d.HoldsValue() && b.stores[b.pastSigils(d.NameAt)] != NoStore {
+		if d := &b.Defs[i]; d.HoldsValue() && b.storeAt(d.NameAt) != NoStore {
 			d.Flags |= Initialised
 		}
 	}

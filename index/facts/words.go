@@ -87,14 +87,15 @@ func (b *Builder) WordAs(name string, at int32, kind WordKind, context string) {
 
 func (b *Builder) wordSite(key string, at int32, kind WordKind, context string) site {
 	return site{
-		name: b.intern(key), at: at, statement: span{at, at}, in: NoDef,
+		name: b.names.ID(key), at: at, statement: span{at, at}, in: NoDef,
 		node: b.Named(OpName, Space(kind), context, 0, 0), bits: uint8(AsValue), args: AnyArgs,
 	}
 }
 
-// Explained reports, for each offset of the text, whether it is in a reference or in a definition's name.
+// Explained reports, for each offset of the text, whether it is in a reference or in a definition's name. The result lasts until Finish.
 func (b *Builder) Explained() []bool {
-	explained := make([]bool, len(b.text)+1)
+	b.explained = zeroed(b.explained, len(b.text)+1)
+	explained := b.explained
 	// mark takes the first byte on trust if told to, since a default import is not spelled as it is named.
 	mark := func(at int32, name string, trusted bool) {
 		from := min(max(int(at), 0), len(b.text))
@@ -106,7 +107,7 @@ func (b *Builder) Explained() []bool {
 		}
 	}
 	for _, s := range b.refs {
-		mark(s.at, b.names[s.name], true)
+		mark(s.at, b.names.Names[s.name], true)
 	}
 	for i := range b.Defs {
 		// The name of an Impl block is a use of its type.

@@ -44,6 +44,9 @@ func ParseGoMod(raw []byte) (GoMod, error) {
 		m.Require = append(m.Require, r.Mod.Path)
 	}
 	file.Syntax.Stmt = slices.DeleteFunc(file.Syntax.Stmt, func(statement modfile.Expr) bool { return !isReplace(statement) })
+	if len(file.Syntax.Stmt) == 0 {
+		return m, nil
+	}
 	if file, err = modfile.Parse("go.mod", modfile.Format(file.Syntax), anyVersion); err != nil {
 		return GoMod{}, err
 	}

@@ -13,7 +13,7 @@ import (
 // are a page's names, its postings, and the names again as a packed block of facts.
 func FuzzSegment(f *testing.F) {
 	docs := flat.Bytes([]doc{{extent{2, 0, 3}, extent{2, 3, 5}}, {extent{2, 1, 1}, extent{2, 0, 5}}})
-	f.Add([]byte("\x00a\x00b\x00"), []byte{1, 0, 2, 0, 1}, docs, flat.Bytes([]page{{0, 1}}), "b")
+	f.Add([]byte("\x00a\x00b\x00"), []byte{1, 0, 2, 0, 1}, docs, flat.Bytes([]page{{0, 1, firstPrefix([]byte("\x00a"))}}), "b")
 	f.Fuzz(func(t *testing.T, names, postings, docs, pages []byte, name string) {
 		var data []byte
 		var blocks []block

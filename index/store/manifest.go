@@ -36,7 +36,7 @@ type manifest struct {
 }
 
 const (
-	formatVersion = 3
+	formatVersion = 4
 	graphDir      = "graph"
 	manifestFile  = "manifest"
 	segmentSuffix = ".seg"

@@ -28,7 +28,7 @@ import (
 //
 //	blocks     offset u64, XXH3 of the stored bytes u64, stored size u32, unpacked size u32
 //	docs       block u32, from u32, to u32 of the declarations, and the same of the bodies
-//	defined    for each page, the block of its names u32 and of its postings u32
+//	defined    for each page, the block of its names u32 and of its postings u32, and its first 8 bytes as a u64
 //	mentioned  the same
 //
 // A block of facts is one zstd frame. Neighbouring docs share it, and from and to are offsets in
@@ -72,7 +72,10 @@ type extent struct{ block, from, to uint32 }
 
 type doc struct{ decls, bodies extent }
 
-type page struct{ names, postings uint32 }
+type page struct {
+	names, postings uint32
+	first           uint64 // see firstPrefix
+}
 
 var decoder = sync.OnceValue(func() *zstd.Decoder {
 	// Only bad options make NewReader fail.

@@ -111,6 +111,14 @@ func (s *Snapshot) Lookup(path string) (facts.FileID, bool) {
 	return facts.FileID(i), ok
 }
 
+// FilesNamed lists, in ascending order, the files whose last component is name.
+func (s *Snapshot) FilesNamed(name string) (ids []facts.FileID) {
+	for i := range s.m.tree.Named(name) {
+		ids = append(ids, facts.FileID(i))
+	}
+	return ids
+}
+
 // Under returns the half-open range of the files at any depth below dir. The root is "" or ".".
 func (s *Snapshot) Under(dir string) (from, to facts.FileID) {
 	first, end := s.m.tree.Under(dir)

@@ -8,6 +8,7 @@ import (
 
 	"greppy/index/facts"
 	"greppy/index/flat"
+	"greppy/index/intern"
 )
 
 // A table maps names to the docs that define them, or that mention them.
@@ -27,6 +28,12 @@ func (t table) of(e *facts.Encoded) *[]string {
 	return &e.Mentioned
 }
 
+// firstPrefix is the start of the first of some names between NULs. With it, a search touches few pages but the one that it wants.
+func firstPrefix(names []byte) uint64 {
+	first, _, _ := bytes.Cut(names[1:], []byte{0})
+	return intern.Prefix(flat.String(first))
+}
+
 // postings returns the encoded docs of a name, given between two NULs.
 // ok is false if the segment turned out to be damaged.
 func (g *segment) postings(t table, framed []byte) (list []byte, ok bool) {
@@ -37,7 +44,11 @@ func (g *segment) postings(t table, framed []byte) (list []byte, ok bool) {
 		return nil, true
 	}
 	pages, ok := g.tables[t], true
+	prefix := firstPrefix(framed)
 	after := sort.Search(len(pages), func(i int) bool {
+		if pages[i].first != prefix {
+			return pages[i].first > prefix
+		}
 		names, intact := g.stored(pages[i].names)
 		ok = ok && intact
 		// NUL sorts first, so a page compares as its first name does.
@@ -46,10 +57,10 @@ func (g *segment) postings(t table, framed []byte) (list []byte, ok bool) {
 	if !ok || after == 0 {
 		return nil, ok
 	}
-	names, _ := g.stored(pages[after-1].names)
+	names, ok := g.stored(pages[after-1].names)
 	at := bytes.Index(names, framed)
-	if at < 0 {
-		return nil, true
+	if !ok || at < 0 {
+		return nil, ok
 	}
 	return g.postingsAt(pages[after-1], bytes.Count(names[:at], []byte{0}))
 }

@@ -16,6 +16,7 @@ import (
 	"greppy/index/facts"
 	"greppy/index/flat"
 	"greppy/index/home"
+	"greppy/index/intern"
 )
 
 // A block is closed once it has this many bytes. Declarations are read a
@@ -141,14 +142,19 @@ func (w *segmentWriter) add(b *bundle) {
 func (w *segmentWriter) publish() (*segment, error) {
 	defer w.discard()
 	var pages [2][]page
+	var names, postings [2][][]byte
+	var sorting sync.WaitGroup
 	for t := range w.tables {
-		names, postings := w.tables[t].pages()
-		pages[t] = make([]page, len(names))
+		sorting.Go(func() { names[t], postings[t] = w.tables[t].pages() })
+	}
+	sorting.Wait()
+	for t := range w.tables {
+		pages[t] = make([]page, len(names[t]))
 		// Names lie together, so that a scan of them touches no postings.
-		for i, data := range names {
-			pages[t][i].names = w.write(data, 0)
+		for i, data := range names[t] {
+			pages[t][i].names, pages[t][i].first = w.write(data, 0), firstPrefix(data)
 		}
-		for i, data := range postings {
+		for i, data := range postings[t] {
 			pages[t][i].postings = w.write(data, 0)
 		}
 	}
@@ -175,33 +181,24 @@ func (w *segmentWriter) publish() (*segment, error) {
 // A tableBuilder threads each name's docs through one array, newest first, so
 // that adding a doc allocates nothing for the name.
 type tableBuilder struct {
-	ids   map[string]uint32
-	names []namedList
+	names intern.Table
+	last  []uint32 // by name: its newest link, from 1
 	links []link
-}
-
-type namedList struct {
-	name string
-	last uint32 // in links, from 1
 }
 
 type link struct{ doc, previous uint32 }
 
 func (t *tableBuilder) add(names []string, doc uint32) {
-	if t.ids == nil {
-		t.ids = map[string]uint32{}
-	}
 	for _, name := range names {
-		id, ok := t.ids[name]
-		if !ok {
-			if !storable(name) {
-				continue
-			}
-			id = uint32(len(t.names))
-			t.ids[name], t.names = id, append(t.names, namedList{name: name})
+		if !storable(name) {
+			continue
 		}
-		t.links = append(t.links, link{doc, t.names[id].last})
-		t.names[id].last = uint32(len(t.links))
+		id := t.names.ID(name)
+		if int(id) == len(t.last) {
+			t.last = append(t.last, 0)
+		}
+		t.links = append(t.links, link{doc, t.last[id]})
+		t.last[id] = uint32(len(t.links))
 	}
 }
 
@@ -209,15 +206,14 @@ func (t *tableBuilder) add(names []string, doc uint32) {
 func storable(name string) bool { return name != "" && strings.IndexByte(name, 0) < 0 }
 
 func (t *tableBuilder) pages() (names, postings [][]byte) {
-	slices.SortFunc(t.names, func(a, b namedList) int { return strings.Compare(a.name, b.name) })
 	var docs []uint32
 	var list []byte
-	for group := range slices.Chunk(t.names, pageNames) {
+	for group := range slices.Chunk(t.names.Sorted(nil), pageNames) {
 		text, lists := make([]byte, 1, 16*len(group)), make([]byte, 0, 8*len(group))
-		for _, entry := range group {
-			text = append(append(text, entry.name...), 0)
+		for _, id := range group {
+			text = append(append(text, t.names.Names[id]...), 0)
 			docs, list = docs[:0], list[:0]
-			for at := entry.last; at != 0; at = t.links[at-1].previous {
+			for at := t.last[id]; at != 0; at = t.links[at-1].previous {
 				docs = append(docs, t.links[at-1].doc)
 			}
 			var previous uint32

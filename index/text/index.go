@@ -19,11 +19,13 @@
 package text
 
 import (
+	"cmp"
 	"io/fs"
 	"iter"
 	"math/bits"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -145,6 +147,13 @@ func (s fileSet) keep(other fileSet) {
 	}
 }
 
+func (s fileSet) count() (n int) {
+	for _, word := range s {
+		n += bits.OnesCount64(word)
+	}
+	return n
+}
+
 func (s fileSet) add(other fileSet) {
 	for i := range s {
 		s[i] |= other[i]
@@ -161,15 +170,19 @@ func (x *Index) allFiles() fileSet {
 	return s
 }
 
+func (x *Index) encoded(list int) []byte {
+	var start uint32
+	if list > 0 {
+		start = x.buckets[list-1].end
+	}
+	end := min(x.buckets[list].end, uint32(len(x.postings)))
+	return x.postings[min(start, end):end]
+}
+
 // list decodes one list. A damaged one says nothing, so it is all files, and the
 // index is removed for the next Update to build again.
 func (x *Index) list(i int) fileSet {
-	var start uint32
-	if i > 0 {
-		start = x.buckets[i-1].end
-	}
-	end := min(x.buckets[i].end, uint32(len(x.postings)))
-	data := x.postings[min(start, end):end]
+	data := x.encoded(i)
 	if uint32(xxh3.Hash(data)) != x.buckets[i].checksum {
 		_ = os.Remove(x.path) // if it stays, the damage is only found again
 		return x.allFiles()
@@ -190,21 +203,43 @@ func (x *Index) list(i int) fileSet {
 	}
 }
 
+// holders returns the files that may have all the grams. It takes the shortest lists first, and stops
+// once they no longer rule out enough to repay their decoding: the files that are left then mostly match.
+func (x *Index) holders(needed []gram, decoded map[int]fileSet) fileSet {
+	// Reading a file takes about as long as decoding this many bytes. Patience is in lists.
+	const bytesPerFile, patience = 1000, 3
+	lists := make([]int, len(needed))
+	for i, g := range needed {
+		lists[i] = g.list(len(x.buckets) - firstGramList)
+	}
+	slices.SortFunc(lists, func(a, b int) int { return cmp.Or(len(x.encoded(a))-len(x.encoded(b)), a-b) })
+	holders, inVain := x.allFiles(), 0
+	left := holders.count()
+	for _, list := range slices.Compact(lists) {
+		size := len(x.encoded(list))
+		if inVain >= patience || left*bytesPerFile < size {
+			break
+		}
+		if decoded[list] == nil {
+			decoded[list] = x.list(list)
+		}
+		holders.keep(decoded[list])
+		before := left
+		if left = holders.count(); size > bytesPerFile/4 && (before-left)*bytesPerFile < size {
+			inVain++
+		}
+	}
+	return holders
+}
+
 // candidates returns the files that could match when the index was built.
 func (x *Index) candidates(needs regex.Needs) fileSet {
-	lists := map[gram]fileSet{}
+	decoded := map[int]fileSet{}
 	result := x.allFiles()
 	for _, choice := range plan(needs) {
 		either := x.noFiles()
 		for _, needed := range choice {
-			holders := x.allFiles()
-			for _, g := range needed {
-				if lists[g] == nil {
-					lists[g] = x.list(g.list(len(x.buckets) - firstGramList))
-				}
-				holders.keep(lists[g])
-			}
-			either.add(holders)
+			either.add(x.holders(needed, decoded))
 		}
 		result.keep(either)
 	}

@@ -23,6 +23,11 @@ func encode(top *node, scanned int64) (*Tree, error) {
 	e.text, e.lists = flat.String(e.paths), flat.String(e.listed)
 	slices.SortFunc(e.workTrees, func(a, b workTreeRecord) int { return strings.Compare(e.path(a.dir), e.path(b.dir)) })
 	slices.SortFunc(e.dirs, func(a, b directory) int { return strings.Compare(e.path(a.path), e.path(b.path)) })
+	e.byName = make([]uint64, len(e.files))
+	for i, f := range e.files {
+		e.byName[i] = nameKey(e.name(f.path)) | uint64(i)
+	}
+	slices.Sort(e.byName)
 	return e.encoded()
 }
 
@@ -105,7 +110,7 @@ func (t *Tree) encoded() (*Tree, error) {
 	}
 	return Decode(flat.Frame(Format, flat.Bytes([]head{t.head}), []byte(t.text), flat.Bytes(t.files), flat.Bytes(t.dirs),
 		flat.Bytes(t.members), flat.Bytes(t.omitted), flat.Bytes(t.watches), []byte(t.lists), flat.Bytes(t.workTrees),
-		flat.Bytes(t.sums), flat.Bytes(t.apart)), flat.OpenIntact)
+		flat.Bytes(t.sums), flat.Bytes(t.apart), flat.Bytes(t.byName)), flat.OpenIntact)
 }
 
 // hashFiles covers the paths and stamps of a directory's files, and the time of the scan if any is racy.

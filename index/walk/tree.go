@@ -4,9 +4,12 @@ package walk
 
 import (
 	"iter"
+	"slices"
 	"sort"
 	"strings"
 	"time"
+
+	"github.com/zeebo/xxh3"
 
 	"greppy/index/flat"
 )
@@ -26,6 +29,7 @@ import (
 //	trees    the work trees: directory, and ranges in watches and lists; sorted by directory
 //	sums     for each directory, see Dir.Sum
 //	apart    the positions of the directories that were not entered
+//	byName   for each file, a hash of its last component u32 above its position u32; sorted
 type Tree struct {
 	data      []byte
 	head      head
@@ -39,10 +43,11 @@ type Tree struct {
 	workTrees []workTreeRecord
 	sums      []uint64
 	apart     []uint32
+	byName    []uint64
 }
 
 // Format names the encoding of a Tree and its version.
-const Format = "greppy tree 3"
+const Format = "greppy tree 4"
 
 type head struct {
 	scanned int64  // nanoseconds, taken before the first stat
@@ -124,7 +129,7 @@ func (o Omission) Written() string {
 
 // Decode opens the tree at the start of data, which must not change afterwards.
 func Decode(data []byte, open flat.Opener) (*Tree, error) {
-	s, rest, err := open(data, Format, 11)
+	s, rest, err := open(data, Format, 12)
 	if err != nil {
 		return nil, err
 	}
@@ -137,6 +142,7 @@ func Decode(data []byte, open flat.Opener) (*Tree, error) {
 		files: flat.Records[stamped](s[2]), dirs: flat.Records[directory](s[3]), members: flat.Records[uint32](s[4]),
 		omitted: flat.Records[omission](s[5]), watches: flat.Records[stamped](s[6]), lists: flat.String(s[7]),
 		workTrees: flat.Records[workTreeRecord](s[8]), sums: flat.Records[uint64](s[9]), apart: flat.Records[uint32](s[10]),
+		byName: flat.Records[uint64](s[11]),
 	}, nil
 }
 
@@ -187,6 +193,21 @@ func (t *Tree) LookupAt(likely int, path string) (i int, ok bool) {
 	}
 	return t.Lookup(path)
 }
+
+// Named yields, in ascending order, the files whose last component is name.
+func (t *Tree) Named(name string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		key := nameKey(name)
+		from, _ := slices.BinarySearch(t.byName, key)
+		for _, entry := range t.byName[from:] {
+			if i := int(uint32(entry)); entry>>32 != key>>32 || t.name(t.files[i].path) == name && !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+func nameKey(name string) uint64 { return xxh3.HashString(name) << 32 }
 
 // Under returns the half-open range of the files at any depth below dir.
 // The root is "" or ".".

@@ -89,20 +89,16 @@ func (p *Repo) firstFrom(bound string) facts.FileID {
 	return facts.FileID(sort.Search(p.Len(), func(i int) bool { return p.Path(facts.FileID(i)) >= bound }))
 }
 
-// Named lists the files whose base name is base.
-func (p *Repo) Named(base string) []facts.FileID {
-	return Once(p, baseNameKey(base), func() (ids []facts.FileID) {
-		for id, file := range p.Files("") {
-			if endsIn(file, base) {
-				ids = append(ids, id)
-			}
-		}
-		return ids
-	})
+// A nameIndex is a source that finds files by their base name without a pass over all of them.
+type nameIndex interface {
+	FilesNamed(base string) []facts.FileID
 }
 
-// EndingIn lists the files whose path ends with the given one, as src/net/tcp.h does with net/tcp.h.
-func (p *Repo) EndingIn(suffix string) (ids []facts.FileID) {
+// Named lists the files whose base name is base.
+func (p *Repo) Named(base string) []facts.FileID {
+	if source, ok := p.Source.(nameIndex); ok {
+		return Once(p, baseNameKey(base), func() []facts.FileID { return source.FilesNamed(base) })
+	}
 	byBase := Once(p, byBaseKey{}, func() map[string][]facts.FileID {
 		byBase := map[string][]facts.FileID{}
 		for id, file := range p.Files("") {
@@ -110,7 +106,12 @@ func (p *Repo) EndingIn(suffix string) (ids []facts.FileID) {
 		}
 		return byBase
 	})
-	for _, id := range byBase[path.Base(suffix)] {
+	return byBase[base]
+}
+
+// EndingIn lists the files whose path ends with the given one, as src/net/tcp.h does with net/tcp.h.
+func (p *Repo) EndingIn(suffix string) (ids []facts.FileID) {
+	for _, id := range p.Named(path.Base(suffix)) {
 		if endsIn(p.Path(id), suffix) {
 			ids = append(ids, id)
 		}
