@@ -81,9 +81,10 @@ type WebNode struct {
 	Ref     string   `json:"ref,omitempty" doc:"Like @1; names the element until its document is left."`
 	Role    string   `json:"role" doc:"An ARIA role, h1 to h6, text, code, frame, file, clickable, or a tag."`
 	Text    string   `json:"text"`
+	Unnamed bool     `json:"unnamed,omitempty" doc:"On a control that has no accessible name. Its text is then its content or its name attribute."`
 	Value   *string  `json:"value,omitempty"`
 	Href    string   `json:"href,omitempty"`
-	States  []string `json:"states,omitempty" doc:"checked, selected, pressed, expanded, collapsed, disabled, readonly, required, invalid, hidden."`
+	States  []string `json:"states,omitempty" doc:"checked, mixed, selected, pressed, expanded, collapsed, disabled, readonly, required, invalid, hidden."`
 	Options []string `json:"options,omitempty"`
 	Depth   int      `json:"depth"`
 	Change  string   `json:"change,omitempty" doc:"After an action: added, removed or changed."`
@@ -118,7 +119,14 @@ func (n *WebNode) PageText() string {
 		text += " [" + strings.Join(n.States, " ") + "]"
 	}
 	if len(n.Options) > 0 {
-		text += " options: " + OneLine(strings.Join(n.Options[:min(len(n.Options), maxOptions)], " | "), 400)
+		var shown []string
+		for _, option := range n.Options[:min(len(n.Options), maxOptions)] {
+			if option = OneLine(option, 80); option == "" || strings.ContainsAny(option, `|"`) || strings.HasSuffix(option, " more)") {
+				option = strconv.Quote(option)
+			}
+			shown = append(shown, option)
+		}
+		text += " options: " + strings.Join(shown, " | ")
 		if more := len(n.Options) - maxOptions; more > 0 {
 			text += fmt.Sprintf(" (%d more)", more)
 		}
@@ -209,33 +217,20 @@ func (v *WebValue) PageText() string {
 	return string(v.Value)
 }
 
-// WebConsole is a message of a page's console.
-type WebConsole struct {
-	Type   string `json:"type"`
-	Level  string `json:"level" doc:"log, info, warning, error, debug and so on."`
-	Text   string `json:"text"`
-	Source string `json:"source,omitempty" doc:"URL:LINE."`
-	Untrusted
-}
-
-// PageText is the level, the message and where it came from.
-func (c *WebConsole) PageText() string {
-	return strings.TrimSpace(c.Level + ": " + c.Text + "  " + OneLine(c.Source, 200))
-}
-
-// WebRequest is a request and what came of it. Headers and bodies are not kept.
+// WebRequest is a request and what came of it. Headers are not kept.
 type WebRequest struct {
-	Type     string `json:"type"`
-	Method   string `json:"method"`
-	URL      string `json:"url"`
-	Status   int    `json:"status" doc:"0 while it is pending, or if it failed."`
-	Resource string `json:"resource" doc:"document, script, xhr, fetch, image and so on."`
-	Bytes    int    `json:"bytes"`
-	Error    string `json:"error,omitempty"`
+	Type     string  `json:"type"`
+	Method   string  `json:"method"`
+	URL      string  `json:"url"`
+	Status   int     `json:"status" doc:"0 while it is pending, or if it failed."`
+	Resource string  `json:"resource" doc:"document, script, xhr, fetch, image and so on."`
+	Bytes    int     `json:"bytes"`
+	Error    string  `json:"error,omitempty"`
+	Body     *string `json:"body,omitempty" doc:"With --errors, the first 16 KiB of the response to a failed request, if it is text."`
 	Untrusted
 }
 
-// PageText is one line.
+// PageText is one line, and one more for the start of the body.
 func (r *WebRequest) PageText() string {
 	outcome := strconv.Itoa(r.Status)
 	if r.Status == 0 && r.Error != "" {
@@ -243,7 +238,11 @@ func (r *WebRequest) PageText() string {
 	} else if r.Status == 0 {
 		outcome = "pending"
 	}
-	return strings.TrimSpace(strings.Join([]string{outcome, r.Method, OneLine(r.URL, 200), r.Resource, r.Error}, " "))
+	text := strings.TrimSpace(strings.Join([]string{outcome, r.Method, OneLine(r.URL, 200), r.Resource, r.Error}, " "))
+	if r.Body != nil && *r.Body != "" {
+		text += "\n  | " + OneLine(*r.Body, 500)
+	}
+	return text
 }
 
 // WebEvent is a side effect of a step.
@@ -251,11 +250,16 @@ type WebEvent struct {
 	Type  string `json:"type"`
 	Event string `json:"event" doc:"alert, confirm, prompt, tab, download, refused, failed or exception."`
 	Text  string `json:"text"`
+	Path  string `json:"path,omitempty" doc:"Where a download was saved. The text is then its URL."`
+	Bytes int64  `json:"bytes,omitzero" doc:"The size of that file; absent if it is empty."`
 	Untrusted
 }
 
 // PageText is one line.
 func (e *WebEvent) PageText() string {
+	if e.Path != "" {
+		return fmt.Sprintf("%s: saved %s (%s) from %s", e.Event, DisplayPath(e.Path), Count(int(e.Bytes), "byte"), OneLine(e.Text, 200))
+	}
 	if e.Event == "alert" || e.Event == "confirm" || e.Event == "prompt" {
 		return e.Event + " dialog" + inQuotes(e.Text, 1000)
 	}
@@ -264,11 +268,12 @@ func (e *WebEvent) PageText() string {
 
 // WebStep is greppy's own word on a step. It never quotes the page.
 type WebStep struct {
-	Type    string `json:"type"`
-	Verb    string `json:"verb"`
-	Ref     string `json:"ref,omitempty" doc:"The element that was acted on."`
-	Outcome string `json:"outcome"`
-	Path    string `json:"path,omitempty" doc:"The file that was written."`
+	Type     string `json:"type"`
+	Verb     string `json:"verb"`
+	Ref      string `json:"ref,omitempty" doc:"The element that was acted on."`
+	Outcome  string `json:"outcome"`
+	Path     string `json:"path,omitempty" doc:"The file that was written or read."`
+	Changing bool   `json:"changing,omitempty" doc:"The page had not come to rest when the action stopped waiting."`
 }
 
 // Render writes one line.

@@ -134,3 +134,18 @@ func TestFramesAndShadowRoots(t *testing.T) {
 	u.run(`web do fill ` + page.ref(`textbox "Nickname"`) + ` Ace :: click ` + page.ref(`button "Slotted"`)).has(`+ "Ace"`)
 	u.run(`web extract input --fields value`).is("Ace", "4242")
 }
+
+func TestDrag(t *testing.T) {
+	u := browsing(t)
+	u.run(`web goto $SITE/drag.html`)
+	u.run(`web do drag text=Milk text=Tea`+patient+` :: extract li`).is("Eggs", "Tea", "Milk")
+	u.run(`web drag text=Tea text=Eggs` + patient).has("in another order").lacks("no change")
+	u.run(`web drag id=volume id=volume --at 80` + patient).has(`slider "Volume" = "8"`)
+	for _, zone := range []string{"near", "clipped", "far"} {
+		u.run(`web drag id=card id=` + zone + patient).has(`+ "card on ` + zone + `"`)
+	}
+	u.exits(30, `web drag id=card li`).has("li matches 3 elements", `"Tea"`)
+	u.exits(30, `web drag id=card id=unseen --timeout 3s`).has("cannot drag id=unseen: it is not visible")
+	u.exits(30, `web drag id=card 'a['`)
+	u.exits(64, `web drag id=card id=near --at 120`)
+}

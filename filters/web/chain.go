@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"time"
 
 	"greppy/filters/internal/runner"
-	"greppy/index/home"
 	"greppy/schema"
-	"greppy/schema/limits"
 	"greppy/web/browser"
 	"greppy/web/chromium"
 	"greppy/web/daemon"
@@ -67,7 +63,7 @@ func (ch *chain) run(steps []*step.Step) (ran, failing int, err error) {
 	for err == nil && !ch.Failed() && ran < len(tasks) {
 		task := tasks[ran]
 		ran++
-		failing, err = ran, ch.runStep(task, ran == len(tasks))
+		failing, err = ran, ch.runStep(task, tasks[ran:])
 	}
 	return ran, failing, err
 }
@@ -77,7 +73,7 @@ func (ch *chain) checkSyntax(tasks []*browser.Task) (failing int, err error) {
 	var queries []*query.Query
 	var owners []int
 	for i, task := range tasks {
-		for _, q := range []*query.Query{task.Query, {Text: task.URL}, {Text: task.Title}} {
+		for _, q := range []*query.Query{task.Query, task.To, {Text: task.URL}, {Text: task.Title}} {
 			if q != nil && parsedByBrowser(q) {
 				queries, owners = append(queries, q), append(owners, i+1)
 			}
@@ -99,10 +95,10 @@ func parsedByBrowser(q *query.Query) bool {
 	return q.Kind == "css" || q.Kind == "xpath" || isRegex
 }
 
-func (ch *chain) runStep(task *browser.Task, last bool) error {
-	verb := step.Lookup(task.Verb)
+func (ch *chain) runStep(task *browser.Task, rest []*browser.Task) error {
+	verb, last := step.Lookup(task.Verb), len(rest) == 0
 	switch {
-	case verb.Alone:
+	case task.Alone():
 		return ch.manage(task)
 	case task.Verb == "search":
 		return ch.search(task)
@@ -110,6 +106,8 @@ func (ch *chain) runStep(task *browser.Task, last bool) error {
 		return ch.research(task)
 	case task.Verb == "read" && len(task.Args) > 0:
 		return ch.readAll(task)
+	case task.Verb == "session":
+		return ch.keepLogin(task, last)
 	}
 	givesData := verb.Group == step.See || task.Verb == "tab" && task.Arg(0) == "list"
 	task.Brief = !last && !givesData
@@ -118,22 +116,41 @@ func (ch *chain) runStep(task *browser.Task, last bool) error {
 		// Whoever reads the output may be waiting to use the session.
 		ch.hangUp()
 	}
+	saved, failure := ch.takeDownloads(task, reply)
+	err = cmp.Or(err, failure)
 	if last && err == nil && ch.reach.local != nil && fillsForm(task.Verb) {
 		ch.Notice("what was entered is lost when this command ends; chain it with the step that submits it (`web do`)")
 	}
 	switch {
 	case err != nil:
-		ch.evidence = slices.Concat(reply.Events, reply.Records)
+		ch.evidence = slices.Concat(saved, reply.Events, reply.Records)
 		return err
 	case task.Brief || givesData:
 		// Stdout is for the data. Exceptions are everyday noise, and `console` has them.
 		ch.printToStderr(slices.DeleteFunc(reply.Events, func(r schema.Record) bool { return r.(*schema.WebEvent).Event == "exception" }))
 		reply.Events = nil
-		if task.Brief {
-			return nil
-		}
+	}
+	if task.Brief {
+		ch.warnIfChanging(reply.Records, rest[0])
+		ch.print(saved, pageSize(task))
+		return nil
+	}
+	if givesData {
+		ch.printToStderr(saved)
+	} else {
+		reply.Events = append(saved, reply.Events...)
 	}
 	return ch.show(task, reply)
+}
+
+// warnIfChanging says when a step is about to read a page that the action before it has left changing.
+func (ch *chain) warnIfChanging(records []schema.Record, next *browser.Task) {
+	reads := step.Lookup(next.Verb).Group == step.See || next.Verb == "assert"
+	for _, record := range records {
+		if outcome, ok := record.(*schema.WebStep); ok && outcome.Changing && reads {
+			ch.Notice("%s: %s", outcome.Verb, outcome.Outcome)
+		}
+	}
 }
 
 func fillsForm(verb string) bool {
@@ -155,6 +172,8 @@ func (ch *chain) show(task *browser.Task, reply daemon.Reply) error {
 			return schema.Errorf(schema.ExitWebArtifact, "cannot save the screenshot: %w", err)
 		}
 		records[0].(*schema.WebStep).Path = path
+	case task.Verb == "console" && len(records) > 0:
+		ch.placeInRepository(records, reply.FromLocalPage, task.Timeout)
 	case task.Verb == "observe" && ch.JSON:
 		records = records[1:] // each node names the page, and a pipe has no header
 	case len(records) == 0:
@@ -162,21 +181,6 @@ func (ch *chain) show(task *browser.Task, reply daemon.Reply) error {
 	}
 	ch.print(records, pageSize(task))
 	return nil
-}
-
-func saveImage(path string, image []byte) (string, error) {
-	if path == "" {
-		dir, err := home.Cache.Dir("web", "screenshots")
-		if err != nil {
-			return "", err
-		}
-		old, _ := filepath.Glob(filepath.Join(dir, "*.png"))
-		for _, name := range old[:max(0, len(old)-limits.WebScreenshots+1)] {
-			_ = os.Remove(name) // one that stays is tried again next time
-		}
-		path = filepath.Join(dir, time.Now().UTC().Format("20060102-150405.000000")+".png")
-	}
-	return path, os.WriteFile(path, image, 0o666)
 }
 
 // request adds what the runtime needs to know about the caller.

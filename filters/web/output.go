@@ -34,6 +34,9 @@ func (ch *chain) print(records []schema.Record, size int) {
 				continue
 			}
 		}
+		if row, ok := record.(*schema.WebRow); ok && !ch.JSON && (row.Row == 1 || text.Len() == 0) {
+			text.WriteString(schema.Defang(row.Heading()))
+		}
 		if fromPage && !ch.JSON {
 			text.WriteString(linesOf(untrusted))
 		} else {

@@ -20,7 +20,7 @@ import (
 func prepare(steps []*step.Step) (tasks []*browser.Task, failing int, err error) {
 	stdinTaken := false
 	for i, s := range steps {
-		task := &browser.Task{Step: *s}
+		task := &browser.Task{Step: *s, Awaited: i+1 < len(steps) && steps[i+1].Verb == "wait"}
 		if readsStdin(s) {
 			if stdinTaken {
 				return nil, i + 1, invalid("only one step can read stdin")
@@ -28,6 +28,9 @@ func prepare(steps []*step.Step) (tasks []*browser.Task, failing int, err error)
 			stdinTaken = true
 		}
 		if err := resolveOperands(task); err != nil {
+			return nil, i + 1, err
+		}
+		if err := checkFiles(task, steps[:i]); err != nil {
 			return nil, i + 1, err
 		}
 		tasks = append(tasks, task)

@@ -67,3 +67,14 @@ func TestKilledRuntimeIsNoticed(t *testing.T) {
 	u.run(inStore + `web open $SITE/account`).has("was killed")
 	u.run(inStore + `web extract h1`).is("Hello, stranger").has("loaded the last address again")
 }
+
+func TestFrontEndWorkInASandbox(t *testing.T) {
+	u := sandboxed(t, greppytest.Sandbox{Writable: true}, "PASSWORD="+password)
+	u.site.offerDownloads()
+	u.site.throwing("shop", inline(priceMap("../price.ts", priceSource)))
+	u.Write("price.ts", priceSource)
+	u.run(`web do ` + fmt.Sprintf(signIn, "ada") + ` :: js 'localStorage.a = 1' :: session save login.json`).has("saved 1 cookie and 1 item").lacks("is lost")
+	u.run(`web stop && web session load login.json`).has("local storage is lost when this command ends")
+	u.run(`web do open $SITE/account :: extract h1 :: goto $SITE/files :: click id=link`+patient+` :: goto $SITE/shop`).has("Hello, ada", "rows.csv (8 bytes)")
+	u.run(`web console --json`+patient+` | greppy read - && cat $(find $TMPDIR -name rows.csv)`).has("price.ts:5-7  total", csv)
+}

@@ -144,3 +144,42 @@ func TestScreenshot(t *testing.T) {
 	u.run(`test -s "$(web screenshot --json | jq -r .path)"`)
 	u.exits(39, `web screenshot --out no/such/dir.png`)
 }
+
+func TestScreenshotOfAnElementShowsOnlyIt(t *testing.T) {
+	u := browsing(t)
+	u.site.page("/red", "text/html", `<p style="height: 2000px">Above<div style="margin: 33px; width: 50px; height: 20px; background: red"></div>`)
+	u.run(`web do goto "$SITE/frames.html?frame=/red" :: wait text=Above :: screenshot 'div[style*=red]' --out red.png`)
+	shot, _, err := image.Decode(strings.NewReader(u.Read("red.png")))
+	if err != nil || shot.Bounds() != image.Rect(0, 0, 50, 20) {
+		t.Fatalf("got %v, %v", shot, err)
+	}
+	for _, at := range []image.Point{{1, 1}, {48, 18}} {
+		if r, g, _, _ := shot.At(at.X, at.Y).RGBA(); r != 0xffff || g != 0 {
+			t.Errorf("the pixel at %v is %v", at, shot.At(at.X, at.Y))
+		}
+	}
+}
+
+func TestTables(t *testing.T) {
+	u := browsing(t)
+	u.run(`web do goto $SITE/tables.html :: extract id=plain`).is("Name\ttype\tNote\tNote (2)\t5", "Ada\t\ta | b\tYes\t7", "Bob\tuser\t\t\t")
+	u.run(`web extract id=plain --json --offset 1`).has(`{"type":"web_row","text":"Bob user","page":"`, `"row":2,"cells":{"Name":"Bob","type":"user","Note":"","Note (2)":"","5":""},"untrusted":true}`)
+	u.run(`web extract id=plain --json | greppy match cells.type=user | greppy show`).is("Bob\tuser\t\t\t")
+	u.run(`web extract id=spans`).is("City\tRain / May\tRain / June", "Oslo\t1\t2", "Oslo\tinner\tinner")
+	u.run(`web extract id=bare`).is("\tb")
+	u.run(`web extract id=split`).is("Fixed", "below")
+	u.run(`web extract role=grid`).is("Key\tValue", "k\t")
+	u.run(`web extract '#plain tr' --last --json`).has(`"text":"Bob user"`, `"cells":{"Name":"Bob"`)
+	u.run(`web extract id=spans --fields text`).is("City Rain May June Oslo 1 2 inner")
+}
+
+func TestNamesAndValuesInTheTree(t *testing.T) {
+	u := browsing(t)
+	u.site.page("/form", "text/html", `<style>label::after { content: ":" }</style>
+		<label for="mail">Mail</label><button id="mail" role="switch" aria-checked="true">on</button>
+		<div role="slider" aria-label="Size" aria-valuenow="3" style="height: 9px"></div>
+		<div role="slider" aria-label="Speed" aria-valuenow="1" aria-valuetext="slow" style="height: 9px"></div>
+		<select name="cut"><option>a | b<option>c<option></select>`)
+	u.run(`web open $SITE/form`).has(`switch "Mail:" [checked]`, `slider "Size" = "3"`, `slider "Speed" = "slow"`, `combobox "cut" = "a | b" options: "a | b" | c | ""`+"\n")
+	u.run(`web do assert 'role=switch name="Mail"' :: assert 'role=switch name="Mail:"' :: find select --json`).has(`"text":"cut","unnamed":true`)
+}

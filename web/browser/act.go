@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -32,6 +33,9 @@ func (r *run) act(action func(context.Context, *element) error) error {
 			}
 		}
 		if before, err = r.snapshot(ctx); err != nil {
+			return err
+		}
+		if err = t.beginAction(ctx, e); err != nil {
 			return err
 		}
 		err = action(ctx, e)
@@ -65,34 +69,78 @@ func (r *run) snapshot(ctx context.Context) (s snapshot, err error) {
 }
 
 // follow lets the current tab settle, and goes with the page if it opens or closes one.
-func (r *run) follow() (err error) {
+func (r *run) follow(p patience) (left activity, err error) {
 	for {
 		ctx, stop := r.tab.watch(r.ctx)
-		err = r.tab.settle(ctx)
+		left, err = r.tab.settle(ctx, p)
 		stop()
 		var current *tab
 		r.tab.locked(func() { current = r.session.current })
 		if current == nil || current == r.tab {
-			return err
+			return left, err
 		}
 		r.tab = current
 	}
 }
 
-func (r *run) reportChange(before snapshot, e *element) error {
-	result := &schema.WebStep{Type: schema.TypeWebStep, Verb: r.Verb, Outcome: r.outcomePrefix}
-	if e != nil {
-		result.Ref = refName(e.Ref)
-	}
-	var after snapshot
-	err := r.follow()
-	if err == nil {
+// An effect is what came of an action.
+type effect struct {
+	after     snapshot
+	changed   []*schema.WebNode
+	reordered bool
+	passing   []*schema.WebNode // the changes at an earlier look
+	left      activity
+}
+
+// awaitEffect looks at the page once it is quiet, and again after whatever the action started has ended.
+func (r *run) awaitEffect(before snapshot) (e effect, err error) {
+	deadline, _ := r.ctx.Deadline()
+	end := time.Now().Add(min(max(limits.WebReaction, r.Timeout/5), time.Until(deadline)-20*quietPeriod))
+	for p := (patience{}); ; {
+		if e.left, err = r.follow(p); err != nil {
+			return e, err
+		}
 		ctx, stop := r.tab.watch(r.ctx)
-		defer stop()
 		err = r.retry(ctx, func() (err error) {
-			after, err = r.snapshot(ctx)
+			e.after, err = r.snapshot(ctx)
 			return err
 		})
+		stop()
+		if err != nil || e.after.frame != before.frame || r.Awaited {
+			return e, err
+		}
+		if len(e.changed) > 0 {
+			e.passing = e.changed
+		}
+		e.changed = changes(before.nodes, e.after.nodes)
+		if e.reordered = false; len(e.changed) == 0 || r.Verb == "drag" {
+			order := moved(before.nodes, e.after.nodes)
+			e.changed, e.reordered = append(order, e.changed...), len(order) > 0
+		}
+		p = patience{end: end, longTimers: !r.Brief && len(e.changed)+len(e.passing) == 0}
+		if !p.awaits(e.left) {
+			return e, nil
+		}
+	}
+}
+
+func (r *run) reportChange(before snapshot, target *element) error {
+	result := &schema.WebStep{Type: schema.TypeWebStep, Verb: r.Verb, Outcome: r.outcomePrefix}
+	if target != nil {
+		result.Ref = refName(target.Ref)
+	}
+	actedOn := r.tab
+	e, err := r.awaitEffect(before)
+	downloads := 0
+	r.tab.locked(func() {
+		downloads = actedOn.actionDownloads
+		if slices.ContainsFunc(r.session.transfers, func(d *transfer) bool { return !d.reported }) {
+			result.Outcome += "a download began; "
+		}
+	})
+	caveat := ""
+	if err == nil && !r.Awaited {
+		caveat = e.left.caveat(r.Brief || len(e.changed)+len(e.passing)+downloads > 0)
 	}
 	switch {
 	case errors.Is(err, errDialog):
@@ -106,18 +154,31 @@ func (r *run) reportChange(before snapshot, e *element) error {
 	case err != nil:
 		return err
 	case r.Brief:
+		result.Outcome += "done"
 	case before.nodes == nil && r.Verb == "dialog":
 		result.Outcome += "the page is now"
 		err = r.report(true)
-	case after.frame != before.frame:
+	case e.after.frame != before.frame:
 		result.Outcome += "now on another page"
 		err = r.report(true)
 	default:
-		if after.url != before.url {
+		if e.after.url != before.url {
 			result.Outcome += "the URL changed; "
 			err = r.report(false)
 		}
-		result.Outcome += r.addChanges(changes(before.nodes, after.nodes))
+		switch {
+		case len(e.changed) == 0 && len(e.passing) > 0:
+			result.Outcome += "the page is as before, but for a moment had " + r.addChanges(e.passing)
+		case len(e.changed) == 0 && caveat != "":
+			result.Outcome += "nothing new yet"
+		case e.reordered:
+			result.Outcome += "lines are in another order; " + r.addChanges(e.changed)
+		default:
+			result.Outcome += r.addChanges(e.changed)
+		}
+	}
+	if caveat != "" {
+		result.Outcome, result.Changing = result.Outcome+"; "+caveat+", so `wait` for what you expect", true
 	}
 	r.Records = append([]schema.Record{result}, r.Records...)
 	return err

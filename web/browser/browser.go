@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -27,13 +28,15 @@ import (
 type Browser struct {
 	Path, Version string
 
-	process *chromium.Process
-	ended   context.Context // done when the process has gone
+	process     *chromium.Process
+	ended       context.Context // done when the process has gone
+	downloadDir string
 
 	mu       sync.Mutex
 	changed  chan struct{} // closed and replaced after every event
 	sessions map[string]*Session
 	targets  map[proto.TargetSessionID]*tab // workers too
+	refused  map[string]bool                // the downloads that are being cancelled
 }
 
 var errEnded = schema.Errorf(schema.ExitWebEngine, "the browser has exited, and its tabs are gone").Try("greppy web open URL")
@@ -47,6 +50,7 @@ func Start(path, dir string) (*Browser, error) {
 	ended, end := context.WithCancel(context.Background())
 	b := &Browser{
 		Path: path, process: process, ended: ended, changed: make(chan struct{}),
+		downloadDir: filepath.Join(dir, "downloads"), refused: map[string]bool{},
 		sessions: map[string]*Session{}, targets: map[proto.TargetSessionID]*tab{},
 	}
 	go func() {
@@ -54,8 +58,7 @@ func Start(path, dir string) (*Browser, error) {
 		for event := range process.Event() {
 			b.locked(func() {
 				b.apply(event)
-				close(b.changed)
-				b.changed = make(chan struct{})
+				b.announce()
 			})
 		}
 	}()
@@ -134,6 +137,12 @@ func (b *Browser) locked(f func()) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	f()
+}
+
+// announce wakes whoever waits on the model. The caller holds the lock.
+func (b *Browser) announce() {
+	close(b.changed)
+	b.changed = make(chan struct{})
 }
 
 // until waits for a condition on the model, which it tests under the lock.

@@ -25,6 +25,7 @@ func on[E proto.Event](event *cdp.Event, handle func(*E)) {
 // apply brings the model up to date. It runs under the lock and never waits for the browser.
 func (b *Browser) apply(event *cdp.Event) {
 	on(event, b.attach)
+	b.applyDownloads(event)
 	on(event, func(e *proto.TargetDetachedFromTarget) {
 		if t := b.targets[e.SessionID]; t != nil {
 			if !t.closed {
@@ -80,10 +81,7 @@ func (t *tab) applyFrames(event *cdp.Event) {
 		}
 	})
 	on(event, func(*proto.PageDomContentEventFired) { t.parsed = true })
-	on(event, func(e *proto.PageDownloadWillBegin) {
-		t.download = true
-		t.noteEvent("download", e.URL+" was not saved")
-	})
+	on(event, func(e *proto.InputDragIntercepted) { t.dragged = e.Data })
 }
 
 func (t *tab) applyInterruptions(event *cdp.Event) {

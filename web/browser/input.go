@@ -13,6 +13,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"greppy/schema"
+	"greppy/schema/limits"
 	"greppy/web/step"
 )
 
@@ -108,7 +109,7 @@ func (r *run) toggle(ctx context.Context, e *element) error {
 		return err
 	}
 	// A framework may take a moment, or a request, to show the new state.
-	for end := time.Now().Add(settleLimit); time.Now().Before(end); {
+	for end := time.Now().Add(limits.WebSettle); time.Now().Before(end); {
 		if err := ask(); err != nil || !needed {
 			return err
 		}

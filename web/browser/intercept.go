@@ -17,6 +17,17 @@ import (
 // Judging may need DNS, so it leaves the event loop.
 func (t *tab) intercept(e *proto.FetchRequestPaused) {
 	b, guard := t.session.browser, t.session.Guard
+	if t.offline {
+		b.process.Send(t.id, proto.FetchFulfillRequest{
+			RequestID: e.RequestID, ResponseCode: 200, Body: []byte("<!doctype html>"),
+			ResponseHeaders: []*proto.FetchHeaderEntry{{Name: "Content-Type", Value: "text/html"}, {Name: "Cache-Control", Value: "no-store"}},
+		})
+		return
+	}
+	if e.ResponseStatusCode != nil || e.ResponseErrorReason != "" {
+		go t.passResponse(e)
+		return
+	}
 	document := e.ResourceType == proto.NetworkResourceTypeDocument
 	go func() {
 		ctx, cancel := context.WithTimeout(b.ended, limits.WebLoadTimeout)
@@ -40,7 +51,8 @@ func (t *tab) intercept(e *proto.FetchRequestPaused) {
 		} else if document {
 			guard.NotePublicPage()
 		}
-		b.process.Send(t.id, proto.FetchContinueRequest{RequestID: e.RequestID})
+		byScript := e.ResourceType == proto.NetworkResourceTypeXHR || e.ResourceType == proto.NetworkResourceTypeFetch
+		b.process.Send(t.id, proto.FetchContinueRequest{RequestID: e.RequestID, InterceptResponse: byScript && !t.worker})
 	}()
 }
 

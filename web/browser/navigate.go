@@ -8,19 +8,15 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+	"github.com/tidwall/gjson"
 
 	"greppy/schema"
+	"greppy/schema/limits"
 	"greppy/web/policy"
 )
 
-const (
-	// quietPeriod is how long a page must stay unchanged to count as settled.
-	quietPeriod = 30 * time.Millisecond
-	// settleLimit bounds the wait for a page that never does, and for the images of one that is parsed.
-	settleLimit = 2 * time.Second
-	// navigationStartLimit is how long a navigation that a page asked for has to begin.
-	navigationStartLimit = 500 * time.Millisecond
-)
+// navigationStartLimit is how long a navigation that a page asked for has to begin.
+const navigationStartLimit = 500 * time.Millisecond
 
 // replaceCrashed puts a new tab in the place of one that has crashed, and reports whether it did.
 func (r *run) replaceCrashed() (crashed bool, err error) {
@@ -47,7 +43,10 @@ func (r *run) open() error {
 	if _, err := r.replaceCrashed(); err != nil {
 		return err
 	}
-	if err := r.tab.load(r.ctx, r.Arg(0), policy.Local); err != nil {
+	if err := r.tab.load(r.ctx, r.Arg(0), policy.Local); errors.Is(err, errDownload) && r.wantsDownload() {
+		r.say("a download; the tab stays as it was")
+		return nil
+	} else if err != nil {
 		return err
 	}
 	return r.report(r.Verb != "goto")
@@ -62,19 +61,25 @@ func (t *tab) load(ctx context.Context, url string, from policy.Zone) error {
 		t.session.Guard.NotePublicPage()
 	}
 	return t.navigate(ctx, url, func(ctx context.Context) error {
-		reply, err := proto.PageNavigate{URL: url}.Call(t.client(ctx))
-		if err != nil || reply.ErrorText == "" {
+		request := proto.PageNavigate{URL: url}
+		answer, err := t.client(ctx).Call(ctx, "", request.ProtoReq(), request) // rod's type for it lacks isDownload
+		code := gjson.GetBytes(answer, "errorText").Str
+		if err != nil || code == "" {
 			return err
 		}
-		// The events that say why come just after the answer.
-		t.session.browser.within(ctx, navigationStartLimit, func() bool { return t.download || t.failure != nil })
-		t.locked(func() { err = cmp.Or(t.failure, t.loadError(url, reply.ErrorText)) })
+		// The events that say why come after the answer. Only a navigation that was merely aborted may have none.
+		wait := limits.WebStepTimeout
+		if code == "net::ERR_ABORTED" && !gjson.GetBytes(answer, "isDownload").Bool() {
+			wait = navigationStartLimit
+		}
+		t.session.browser.within(ctx, wait, func() bool { return t.download || t.failure != nil })
+		t.locked(func() { err = cmp.Or(t.failure, t.loadError(url, code)) })
 		return err
 	})
 }
 
 // errDownload is the failure to load a URL that is a file and not a page.
-var errDownload = schema.Errorf(schema.ExitWebEngine, "that is a download, not a page").Try("greppy web read URL, if it is text")
+var errDownload = schema.Errorf(schema.ExitWebEngine, "that is a download, not a page").Try("greppy web open URL --out FILE, or greppy web read URL if it is text")
 
 func (t *tab) loadError(url, code string) error {
 	if t.download {
@@ -111,7 +116,7 @@ func (t *tab) navigate(ctx context.Context, url string, start func(context.Conte
 	}
 	if err == nil {
 		t.locked(func() { t.expected = "" })
-		err = t.settle(ctx)
+		_, err = t.settle(ctx, patience{})
 	}
 	if errors.Is(err, errDialog) {
 		return nil
@@ -147,54 +152,6 @@ func (r *run) goInHistory() error {
 		return err
 	}
 	return r.report(false)
-}
-
-// settle waits until the page has loaded, has fetched what it was fetching and
-// has stopped changing. It returns the failure of a navigation on the way.
-func (t *tab) settle(ctx context.Context) (err error) {
-	b := t.session.browser
-	type activity struct {
-		Changes int
-		Blank   bool
-		frame   *frame
-	}
-	var last activity
-	var loaded *frame
-	var end time.Time
-	for {
-		if err := b.until(ctx, func() bool { return !t.loading || t.parsed }); err != nil {
-			return err
-		}
-		now := activity{frame: t.mainFrame()}
-		if now.frame != loaded {
-			loaded, end = now.frame, time.Now().Add(settleLimit)
-		}
-		if err := t.call(ctx, now.frame, &now, "activity"); errors.Is(err, errNavigated) {
-			now.frame = nil
-		} else if err != nil {
-			return err
-		}
-		busy, leaving := false, false
-		t.locked(func() {
-			leaving = t.loading && !t.parsed || t.frames[0] != now.frame
-			err, busy = t.failure, t.loading || t.fetching() || time.Since(t.requested) < navigationStartLimit
-		})
-		// A short deadline is not spent on a page that is there, only restless.
-		deadline, _ := ctx.Deadline()
-		outOfTime := time.Now().After(end) || time.Until(deadline) < 10*quietPeriod
-		settled := now == last && !now.Blank && !busy
-		if err != nil || !leaving && (settled || outOfTime) {
-			return err
-		}
-		last = now
-		wait := quietPeriod
-		if busy {
-			last, wait = activity{}, quietPeriod/3
-		}
-		if err := pause(ctx, wait); err != nil {
-			return err
-		}
-	}
 }
 
 // report adds the page that a step ended on, with its tree if asked.

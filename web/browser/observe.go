@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -94,27 +95,36 @@ func (r *run) find(ctx context.Context) error {
 }
 
 func (r *run) extract(ctx context.Context) error {
-	var rows [][]*string
+	type row struct {
+		Values []*string
+		Cells  []schema.WebField
+		Row    int
+	}
+	var found [][]row // the rows of each match
 	fields := r.Fields()
 	err := r.searchFrames(func(f *frame) error {
-		var found [][]*string
-		err := r.tab.call(ctx, f, &found, "extract", r.Query, fields)
-		rows = append(rows, found...)
+		var inFrame [][]row
+		err := r.tab.call(ctx, f, &inFrame, "extract", r.Query, fields, !r.Has("fields"))
+		found = append(found, inFrame...)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if len(pick(r, rows)) == 0 {
-		return r.missing(schema.ExitNotFound, len(rows))
+	if len(pick(r, found)) == 0 {
+		return r.missing(schema.ExitNotFound, len(found))
 	}
 	page := r.tab.address()
-	for _, values := range pick(r, rows) {
-		row := &schema.WebRow{Type: schema.TypeWebRow, Page: page}
+	for _, row := range slices.Concat(pick(r, found)...) {
+		record := &schema.WebRow{Type: schema.TypeWebRow, Page: page, Row: row.Row}
 		for i, name := range fields {
-			row.Fields = append(row.Fields, schema.WebField{Name: name, Value: values[i]})
+			record.Fields = append(record.Fields, schema.WebField{Name: name, Value: row.Values[i]})
 		}
-		r.add(row)
+		for _, cell := range row.Cells {
+			// A column's name is the page's text, unlike a field's.
+			record.Cells = append(record.Cells, schema.WebField{Name: r.session.secrets.masked(cell.Name), Value: cell.Value})
+		}
+		r.add(record)
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ func (s *Session) Save(ctx context.Context) (*Saved, error) {
 		t, saved.Page = s.current, s.unopened
 		saved.Width, saved.Height, saved.NextRef = s.width, s.height, s.nextRef
 	})
-	answer, err := s.browser.client(ctx, "").Call(ctx, "", "Storage.getCookies", map[string]any{"browserContextId": s.context})
+	answer, err := s.cookieJar(ctx, "getCookies", nil)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +105,7 @@ func (s *Session) Restore(ctx context.Context, load func() *Saved) (err error) {
 			s.unopened, s.restoredCookies = saved.Page, len(saved.Cookies)
 		})
 		if len(saved.Cookies) > 0 {
-			_, err = s.browser.client(ctx, "").Call(ctx, "", "Storage.setCookies", map[string]any{"browserContextId": s.context, "cookies": saved.Cookies})
+			_, err = s.cookieJar(ctx, "setCookies", saved.Cookies)
 		}
 	})
 	if err != nil {
@@ -123,6 +123,8 @@ func (s *Session) Resume(ctx context.Context, verb string) (notice string, err e
 		page, cookies, s.restoredCookies = s.unopened, s.restoredCookies, 0
 		if verb == "open" || verb == "goto" {
 			page, s.unopened = nil, nil
+		} else if verb == "session" {
+			page = nil
 		}
 	})
 	notice = "the browser does not outlive a command here; restored " + schema.Count(cookies, "cookie")

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"greppy/schema"
+	"greppy/web/login"
 	"greppy/web/query"
 	"greppy/web/step"
 )
@@ -17,6 +19,9 @@ type Task struct {
 	step.Step
 	Secret bool // its value must appear in no output
 	Brief  bool // another step follows, so the page need not be described
+	// Awaited is set if the next step is a wait. That says what is expected, which may show only for a moment.
+	Awaited bool
+	Login   *login.State `json:",omitempty"` // for session load
 }
 
 // An Outcome is what a step produced. With an error, Records is the evidence.
@@ -25,6 +30,15 @@ type Outcome struct {
 	Events  []schema.Record // what the page did meanwhile
 	Image   []byte
 	Page    *Rendered
+	Attachments
+}
+
+// Attachments are what the command has yet to turn into files or fields.
+type Attachments struct {
+	Downloads        []Download `json:",omitempty"`
+	EarlierDownloads []Download `json:",omitempty"` // those that another step began
+	LoginFile        []byte     `json:",omitempty"`
+	FromLocalPage    bool       `json:",omitempty"` // of console messages
 }
 
 // A run is one task in progress.
@@ -65,7 +79,7 @@ func (s *Session) Run(ctx context.Context, task Task) (Outcome, error) {
 		}
 	}
 	var err error
-	if r.Verb != "tab" {
+	if r.Verb != "tab" && r.Verb != "session" {
 		if r.tab, err = s.currentTab(ctx); err == nil && needsPage(r.Verb) && r.tab.unused() {
 			err = errNoPage
 		}
@@ -74,6 +88,7 @@ func (s *Session) Run(ctx context.Context, task Task) (Outcome, error) {
 		var cancel context.CancelFunc
 		r.ctx, cancel = context.WithTimeout(ctx, task.Timeout)
 		err = r.dispatch()
+		err = cmp.Or(r.collectDownloads(err != nil), err)
 		cancel()
 	}
 	err = r.explain(err)
@@ -99,14 +114,14 @@ func (r *run) dispatch() error {
 	// These work on a tab that a dialog or a crash has stopped.
 	if verb, ok := map[string]func() error{
 		"open": r.open, "goto": r.open, "back": r.goInHistory, "forward": r.goInHistory, "reload": r.goInHistory,
-		"console": r.console, "network": r.network, "dialog": r.answerDialog, "tab": r.manageTabs,
+		"console": r.console, "network": r.network, "dialog": r.answerDialog, "tab": r.manageTabs, "session": r.keepLogin,
 	}[r.Verb]; ok {
 		return verb()
 	}
 	if action, ok := map[string]func(context.Context, *element) error{
 		"click": r.click, "fill": r.fill, "clear": r.fill, "type": r.typeText, "select": r.choose,
 		"check": r.toggle, "uncheck": r.toggle, "press": r.press, "hover": r.hover, "scroll": r.scroll,
-		"upload": r.upload, "viewport": r.resize,
+		"upload": r.upload, "viewport": r.resize, "drag": r.drag,
 	}[r.Verb]; ok {
 		return r.act(action)
 	}

@@ -102,6 +102,16 @@ func (s *secrets) occurIn(text string) bool {
 	return s.pattern != nil && s.pattern.MatchString(text)
 }
 
+// masked returns text with the secrets replaced.
+func (s *secrets) masked(text string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.pattern == nil {
+		return text
+	}
+	return s.hide(text)
+}
+
 func (s *secrets) hide(text string) string { return s.pattern.ReplaceAllLiteralString(text, mask) }
 
 // walk goes by reflection so that a field added later cannot be forgotten.
@@ -135,7 +145,7 @@ func (s *secrets) walk(v reflect.Value) {
 		}
 	case reflect.Struct:
 		// These hold greppy's own words, which a short secret must not garble.
-		own := []string{"Type", "Ref", "Verb", "Outcome", "Event", "Change", "States", "Name"}
+		own := []string{"Type", "Ref", "Verb", "Outcome", "Event", "Change", "States", "Name", "Staged"}
 		for field, value := range v.Fields() {
 			if !slices.Contains(own, field.Name) {
 				s.walk(value)

@@ -37,6 +37,8 @@ type Session struct {
 	nextRef       int
 	width, height int
 	events        []*schema.WebEvent // not yet reported
+	transfers     []*transfer
+	origins       map[string]bool // those that a tab has shown, and so may have local storage
 	// unopened and restoredCookies are what Restore has left for Resume.
 	unopened        *savedPage
 	restoredCookies int
@@ -48,7 +50,7 @@ func (b *Browser) Session(name string) (*Session, error) {
 	b.locked(func() {
 		s = b.sessions[name]
 		if s == nil {
-			s = &Session{Guard: policy.NewGuard(), browser: b, name: name, turn: make(chan struct{}, 1), nextRef: 1, width: 1280, height: 800}
+			s = &Session{Guard: policy.NewGuard(), browser: b, name: name, turn: make(chan struct{}, 1), origins: map[string]bool{}, nextRef: 1, width: 1280, height: 800}
 			s.setUp = sync.OnceValue(s.createContext)
 			b.sessions[name] = s
 		}
@@ -78,7 +80,11 @@ func (s *Session) createContext() error {
 		return err
 	}
 	s.browser.locked(func() { s.context = created.BrowserContextID })
-	s.browser.process.Send("", proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: created.BrowserContextID})
+	// The browser names each file itself, so a page has no say in where it goes.
+	s.browser.process.Send("", proto.BrowserSetDownloadBehavior{
+		Behavior: proto.BrowserSetDownloadBehaviorBehaviorAllowAndName, BrowserContextID: created.BrowserContextID,
+		DownloadPath: s.browser.downloadDir, EventsEnabled: true,
+	})
 	return nil
 }
 

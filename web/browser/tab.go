@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,6 +18,9 @@ import (
 
 const blank = "about:blank"
 
+//go:embed timers.js
+var watchTimers string
+
 // A tab is the model of a page, or of a worker, of which only requests matter.
 // Its fields are guarded by the browser's lock.
 type tab struct {
@@ -24,7 +28,8 @@ type tab struct {
 	target  proto.TargetTargetID
 	id      proto.TargetSessionID
 	worker  bool
-	number  int // 0 for a tab that only read uses
+	number  int  // 0 for a tab that only read uses
+	offline bool // every request is answered with an empty page
 	opener  *tab
 
 	frames        []*frame // the main frame first
@@ -46,9 +51,17 @@ type tab struct {
 	localHops map[proto.FetchRequestID]bool // requests whose redirects may stay local
 	requests  []*request
 	byID      map[proto.NetworkRequestID]*request
-	console   []*schema.WebConsole
+	console   []*message
+	deepening bool                          // a goroutine is writing out logged objects
+	scripts   []*proto.DebuggerScriptParsed // while the debugger is on
 
-	beforeDialog snapshot // belongs to the command that has the tab
+	actionStart     time.Time
+	actionDownloads int                  // how many have begun since
+	dragged         *proto.InputDragData // what the page has begun to drag
+
+	// These belong to the command that has the tab.
+	beforeDialog snapshot
+	actedIn      *frame
 }
 
 // A frame is one document. Navigation replaces it, which is how refs expire.
@@ -110,7 +123,7 @@ func (b *Browser) attach(e *proto.TargetAttachedToTarget) {
 	}
 	send(proto.PageEnable{}, proto.NetworkEnable{}, proto.RuntimeEnable{}, proto.LogEnable{},
 		proto.EmulationSetFocusEmulationEnabled{Enabled: true}, t.session.viewport(),
-		proto.PageSetInterceptFileChooserDialog{Enabled: true})
+		proto.PageSetInterceptFileChooserDialog{Enabled: true}, proto.PageAddScriptToEvaluateOnNewDocument{Source: watchTimers})
 	t.opener = b.tabOf(info.OpenerID)
 	if t.opener == nil {
 		return
@@ -160,6 +173,9 @@ func (t *tab) commit(doc *proto.PageFrame) {
 	}
 	t.frames, t.url, t.status = []*frame{next}, cmp.Or(doc.UnreachableURL, doc.URL+doc.URLFragment), 0
 	t.navigations++
+	if origin := originOf(doc.URL); origin != "" && (t.number > 0 || t.offline) {
+		t.session.origins[origin] = true
+	}
 	t.crashed, t.parsed, t.console = false, false, nil
 	t.startLog(proto.NetworkRequestID(doc.LoaderID))
 	if doc.UnreachableURL != "" && t.failure == nil {

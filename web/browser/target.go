@@ -114,7 +114,7 @@ func (r *run) actionError(ctx context.Context, e *element, err error) error {
 		return err
 	}
 	if len(r.Records) == 0 {
-		if err := r.describe(ctx, []*element{e}); ctx.Err() != nil {
+		if err := r.describe(ctx, []*element{e}); err != nil && ctx.Err() != nil {
 			return err
 		}
 	}

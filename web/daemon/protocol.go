@@ -61,9 +61,10 @@ type Reply struct {
 	Records, Events Records
 	Image           []byte            `json:",omitempty"`
 	Page            *browser.Rendered `json:",omitempty"`
-	Query           int               // the index of the query that CheckSyntax refused
-	Notices         []string          `json:",omitempty"` // greppy's own lines for stderr
-	Failure         *failure          `json:",omitempty"`
+	browser.Attachments
+	Query   int      // the index of the query that CheckSyntax refused
+	Notices []string `json:",omitempty"` // greppy's own lines for stderr
+	Failure *failure `json:",omitempty"`
 }
 
 type failure struct {

@@ -201,6 +201,7 @@ func (c *connection) answer(ctx context.Context, request Request) (reply Reply, 
 		outcome, reply.Notices, err = c.run(ctx, request)
 	}
 	reply.Records, reply.Events, reply.Image, reply.Page = outcome.Records, outcome.Events, outcome.Image, outcome.Page
+	reply.Attachments = outcome.Attachments
 	return reply, err
 }
 

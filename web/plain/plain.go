@@ -34,7 +34,12 @@ type Response struct {
 // Get fetches a URL that a page in the zone from has led to. Errors carry exit
 // codes, and quote nothing that the server chose.
 func Get(ctx context.Context, guard *policy.Guard, rawURL string, from policy.Zone) (*Response, error) {
-	response, err := get(ctx, guard, rawURL, from)
+	return GetUpTo(ctx, guard, rawURL, from, limits.WebDocumentBytes)
+}
+
+// GetUpTo is Get with another limit on the size, in bytes.
+func GetUpTo(ctx context.Context, guard *policy.Guard, rawURL string, from policy.Zone, limit int) (*Response, error) {
+	response, err := get(ctx, guard, rawURL, from, limit)
 	if refusal, ok := errors.AsType[*policy.Refusal](err); ok {
 		return nil, schema.Errorf(schema.ExitWebPolicy, "refused: %s", refusal.Reason)
 	}
@@ -52,7 +57,7 @@ func Get(ctx context.Context, guard *policy.Guard, rawURL string, from policy.Zo
 	return nil, schema.Errorf(schema.ExitWebEngine, "the page did not load: %s", schema.Defang(cause))
 }
 
-func get(ctx context.Context, guard *policy.Guard, rawURL string, from policy.Zone) (*Response, error) {
+func get(ctx context.Context, guard *policy.Guard, rawURL string, from policy.Zone, limit int) (*Response, error) {
 	zone, err := guard.Check(ctx, from, rawURL)
 	if err != nil {
 		return nil, err
@@ -82,12 +87,12 @@ func get(ctx context.Context, guard *policy.Guard, rawURL string, from policy.Zo
 		return nil, err
 	}
 	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, limits.WebDocumentBytes+1))
+	body, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(body) > limits.WebDocumentBytes {
-		return nil, schema.Errorf(schema.ExitWebLimit, "the page is larger than %d MiB", limits.WebDocumentBytes>>20)
+	if len(body) > limit {
+		return nil, schema.Errorf(schema.ExitWebLimit, "the page is larger than %d MiB", limit>>20)
 	}
 	declared, sniffed := response.Header.Get("Content-Type"), http.DetectContentType(body)
 	if !strings.HasPrefix(sniffed, "text/") && !strings.HasPrefix(declared, "text/") {

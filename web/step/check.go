@@ -66,6 +66,10 @@ func (v *Verb) checkFlags(s *Step) (err error) {
 			if s.Timeout, err = time.ParseDuration(value); err != nil || s.Timeout <= 0 {
 				return usage("--timeout takes a duration with its unit, like 500ms or 30s")
 			}
+		case "out":
+			if value == "" && v.Name != "screenshot" {
+				err = usage("--out needs a file or a folder")
+			}
 		case "url":
 			s.URL, err = query.ParseText(value)
 		case "title":
@@ -131,6 +135,32 @@ func checkCondition(s *Step) error {
 		return usage("give a QUERY with one of --absent and --count")
 	}
 	return nil
+}
+
+// At returns the percentages of a drag step's --at, across and down. It is nil without the flag, or if that is wrong.
+func (s *Step) At() []float64 {
+	across, down, both := strings.Cut(s.Flags["at"], ",")
+	if !both {
+		down = "50"
+	}
+	var at []float64
+	for _, text := range []string{across, down} {
+		percent, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+		if inRange := 0 <= percent && percent <= 100; err != nil || !inRange {
+			return nil
+		}
+		at = append(at, percent)
+	}
+	return at
+}
+
+func checkDrag(s *Step) (err error) {
+	if s.Has("at") && s.At() == nil {
+		return usage("--at takes X or X,Y as percentages from 0 to 100, like 75 or 50,90")
+	}
+	s.To, err = query.Parse(s.Arg(0))
+	s.Args = nil
+	return err
 }
 
 func checkKey(s *Step) error {

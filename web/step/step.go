@@ -21,6 +21,7 @@ import (
 type Step struct {
 	Verb    string
 	Query   *query.Query      // the QUERY or TARGET, if the verb has one
+	To      *query.Query      // the second TARGET
 	Args    []string          // the other operands
 	Flags   map[string]string // "" for a flag that takes no value
 	URL     *query.Text       // --url
@@ -48,6 +49,12 @@ func (s *Step) Arg(i int) string {
 		return s.Args[i]
 	}
 	return ""
+}
+
+// Alone reports whether the step is about the runtime, and so cannot be part of a chain.
+func (s *Step) Alone() bool {
+	keepsLogin := s.Verb == "session" && (s.Arg(0) == "save" || s.Arg(0) == "load")
+	return Lookup(s.Verb).alone && !keepsLogin
 }
 
 // A UsageError is a mistake in the shape of a step: an unknown verb or flag,
@@ -212,13 +219,13 @@ func (cmd *Command) build(node stepNode) (*Step, error) {
 	if verb == nil {
 		return nil, usage("%q is not a web verb; see `greppy web --help`", words[0])
 	}
-	if cmd.Chain && verb.Alone {
+	s.Verb, s.Args, s.Timeout = verb.Name, words[1:], verb.Timeout
+	if cmd.Chain && s.Alone() {
 		return nil, usage("%s cannot be a step of a chain", verb.Name)
 	}
 	if !cmd.Chain && slices.Contains(words, "::") && len(words) > 3 {
 		return nil, usage("a chain starts with do: greppy web do %s ... :: STEP", verb.Name)
 	}
-	s.Verb, s.Args, s.Timeout = verb.Name, words[1:], verb.Timeout
 	return s, verb.check(s)
 }
 

@@ -13,7 +13,7 @@ function controlOf(ref) {
 
 /** @param {Element} el */
 function visibleLabel(el) {
-  return isField(el) ? [...(el.labels ?? [])].find(isVisible) : undefined;
+  return labelsOf(el).find(isVisible);
 }
 
 /** @param {Element} el */
@@ -92,6 +92,25 @@ function aim(ref, enabled) {
   scrollTo({ left: scrollX, top: scrollY, behavior: "instant" });
   if (!point) throw new NotActionable("is outside the viewport");
   return point;
+}
+
+/**
+ * Where a drag is to end, and whether that is out of view.
+ * @param {number} ref
+ * @param {number[] | null} at Percentages of the width and height; null for the middle of what is in view.
+ * @param {boolean} scroll
+ */
+function dropPoint(ref, at, scroll) {
+  const el = elementOf(ref);
+  if (!isVisible(el)) throw new NotActionable("is not visible");
+  if (scroll) el.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  const box = el.getBoundingClientRect(), inView = visiblePoint(el), [across, down] = at ?? [50, 50];
+  const { x, y } = (!at && inView) || { x: box.left + (box.width * across) / 100, y: box.top + (box.height * down) / 100 };
+  const outside = x < 0 || y < 0 || x > innerWidth || y > innerHeight;
+  // A pane that scrolls hides what lies beyond its edge, and then nothing there is the element.
+  const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
+  const clipped = !inView || !root.elementsFromPoint(inView.x, inView.y).some((hit) => encloses(el, hit));
+  return { x, y, hidden: outside || (clipped && getComputedStyle(el).pointerEvents !== "none") };
 }
 
 /**

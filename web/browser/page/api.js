@@ -3,14 +3,17 @@
 
 /** @type {Record<string, Function>} */
 const METHODS = {
-  activity, aim, beginEdit, boxOf, choose, count, describeAll, endEdit, extract, fromFrame, inspect, locate,
-  markup, maskSecrets, needsToggle, observe, rendered, restoreRefs, saveRefs, scrollPage, syntaxError, takeFocus,
+  activity, aim, beginAction, beginEdit, boxOf, choose, count, describeAll, dropPoint, endEdit, extract, fromFrame, inspect,
+  locate, markup, maskSecrets, needsToggle, observe, readStorage, rendered, restoreRefs, saveRefs, scrollPage, syntaxError,
+  takeFocus, writeStorage,
+  bringIntoView: (/** @type {number} */ ref) => elementOf(ref).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" }),
   title: () => document.title,
   checkUpload: (/** @type {number} */ ref, /** @type {number} */ count) => void fileInput(ref, count),
   passes: (/** @type {TextTest} */ test, /** @type {string} */ text) => matcher(test)(text),
 };
 
 const api = {
+  elementOf,
   fileInput,
 
   /**
@@ -31,6 +34,7 @@ const api = {
     // Refs from a call that the runtime gave up on were never shown, and their numbers may be in use elsewhere.
     for (let ref = Math.max(refs.first, acknowledged); ref < refs.next; ref++) forgetRef(ref);
     refs.first = refs.next = nextRef;
+    labelsByRoot.clear();
     try {
       const value = METHODS[method](...args);
       return JSON.stringify({ value, nextRef: refs.next });

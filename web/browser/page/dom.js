@@ -1,4 +1,4 @@
-// What an element is to a user: whether it shows, its role, name and state.
+// What an element is to a user: whether it shows, its role, value and state.
 // The files of this directory are joined into one scope, in a world that the
 // page's own scripts cannot see or change.
 
@@ -88,11 +88,18 @@ const INPUT_ROLES = new Map(Object.entries({
 function roleOf(el) {
   const explicit = collapseSpace(el.getAttribute("role")).split(" ")[0].toLowerCase();
   if (explicit && explicit !== "none" && explicit !== "presentation") return explicit;
+  if (el instanceof HTMLInputElement && el.list && !PICKER_TYPES.has(el.type)) return "combobox";
+  if (el instanceof HTMLSelectElement && el.size > 1) return "listbox";
+  return explicit && !el.matches("a[href], button, input, select, textarea") && !isEditor(el) ? "" : tagRole(el);
+}
+
+/** @param {Element} el The role that its tag and type give it. */
+function tagRole(el) {
   if (el instanceof HTMLInputElement) return INPUT_ROLES.get(el.type) ?? "textbox";
   if (el instanceof HTMLSelectElement) return el.multiple ? "listbox" : "combobox";
   if (el.localName === "a" && el.hasAttribute("href")) return "link";
   if (isEditor(el)) return "textbox";
-  return explicit ? "" : TAG_ROLES.get(el.localName) ?? "";
+  return TAG_ROLES.get(el.localName) ?? "";
 }
 
 /** @param {Element} el The outermost element of a contenteditable region? */
@@ -155,29 +162,6 @@ function textOf(el) {
   return collapseSpace(contentOf(el, false));
 }
 
-/** @param {Element} el The name given by ARIA attributes or labels. */
-function labelOf(el) {
-  const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
-  const ids = collapseSpace(el.getAttribute("aria-labelledby"));
-  const named = ids && root.getElementById ? ids.split(" ").flatMap((id) => root.getElementById(id) ?? []) : [];
-  /** @param {Iterable<Element>} sources */
-  const join = (sources) => collapseSpace([...sources].map((source) => contentOf(source, true)).join(" "));
-  return join(named) || collapseSpace(el.getAttribute("aria-label")) || (isField(el) ? join(el.labels ?? []) : "");
-}
-
-/**
- * A working subset of the accessible name computation.
- * @param {Element} el
- * @returns {string}
- */
-function nameOf(el) {
-  const label = labelOf(el);
-  if (label) return label;
-  if (isButtonInput(el)) return el.value || el.type;
-  const content = isField(el) || isEditor(el) ? "" : collapseSpace(contentOf(el, true));
-  return content || collapseSpace(["placeholder", "title", "alt", "name"].map((name) => el.getAttribute(name)).find(Boolean));
-}
-
 /** @param {Element} el */
 function isSecret(el) {
   return secretFields.has(el) || (el instanceof HTMLInputElement && el.type === "password");
@@ -192,7 +176,21 @@ function fieldValue(el) {
   if (el instanceof HTMLInputElement && el.type === "file") value = [...(el.files ?? [])].map((file) => file.name).join(", ");
   else if (isField(el) || el instanceof HTMLOptionElement || el instanceof HTMLOutputElement) value = el.value;
   else if (isEditor(el)) value = textOf(el);
+  else value ??= el.getAttribute("aria-valuenow");
   return value && isSecret(el) ? MASK : value;
+}
+
+const HAS_VALUE = new Set(["textbox", "searchbox", "combobox", "slider", "spinbutton", "progressbar", "meter"]);
+
+/**
+ * The value as a user sees it: an option's label, a slider's words, the choice that a custom combobox shows.
+ * @param {Element} el
+ */
+function shownValue(el) {
+  if (el instanceof HTMLSelectElement) return textOf(el);
+  const words = isSecret(el) ? null : el.getAttribute("aria-valuetext");
+  const showsItsText = !isField(el) && !isEditor(el) && ["combobox", "textbox", "searchbox"].includes(roleOf(el));
+  return words || (showsItsText ? textOf(el) : fieldValue(el));
 }
 
 /**
@@ -217,15 +215,17 @@ function isReadOnly(el) {
 /** @param {Element} el */
 function statesOf(el) {
   const expanded = el.localName === "summary" ? String(el.parentElement?.hasAttribute("open")) : el.getAttribute("aria-expanded");
+  const mixed = el.matches("input[type=checkbox]:indeterminate, [aria-checked=mixed], [aria-pressed=mixed]");
   return Object.entries({
-    checked: checkedOf(el),
+    checked: checkedOf(el) && !mixed,
+    mixed,
     selected: el.matches("option:checked, [aria-selected=true]"),
     pressed: el.matches("[aria-pressed=true]"),
     expanded: expanded === "true",
     collapsed: expanded === "false",
     disabled: isDisabled(el),
     readonly: isReadOnly(el),
-    required: el.matches(":required"),
+    required: el.matches(":required, [aria-required=true]"),
     invalid: el.matches("[aria-invalid=true], :user-invalid"),
   }).flatMap(([name, on]) => (on ? name : []));
 }

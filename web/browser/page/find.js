@@ -104,6 +104,19 @@ function byXPath(path) {
 }
 
 /**
+ * The elements with a role and a name as observe prints them. If there are none, then as the markup has them,
+ * which leaves out what a style sheet or an icon adds to a name.
+ * @param {string} role
+ * @param {((text: string) => boolean) | null} passes
+ */
+function byRole(role, passes) {
+  const elements = allElements();
+  const found = elements.filter((el) => roleOf(el) === role && (!passes || passes(nameOf(el))));
+  if (found.length > 0) return found;
+  return elements.filter((el) => (el.hasAttribute("role") ? roleOf(el) : tagRole(el)) === role && (!passes || passes(writtenName(el))));
+}
+
+/**
  * @param {Query} query
  * @returns {Element[]}
  */
@@ -120,7 +133,7 @@ function matches(query) {
     case "text":
       return passes ? byText(passes) : [];
     case "role":
-      return allElements().filter((el) => roleOf(el) === value && (!passes || passes(nameOf(el))));
+      return byRole(value, passes);
     case "id":
       return allElements().filter((el) => el.getAttribute("id") === value);
     case "tag":

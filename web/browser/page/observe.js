@@ -6,6 +6,7 @@
  * @property {number} [ref]
  * @property {string} role
  * @property {string} [text]
+ * @property {boolean} [unnamed]
  * @property {string | null} [value]
  * @property {string | null} [href]
  * @property {string[]} [states]
@@ -22,6 +23,7 @@ const REGIONS = new Set([
   "search", "complementary",
 ]);
 const CONTROL_SELECTOR = "a[href], button, input, select, textarea, summary, iframe, [role], [onclick], [contenteditable]";
+const ICONS = "[role=img], [role=presentation], [role=none]";
 
 /** @type {WeakMap<Element, string>} The frame that each iframe shows. */
 const frameIDs = new WeakMap();
@@ -32,16 +34,14 @@ const frameIDs = new WeakMap();
  * @returns {Line}
  */
 function describe(el) {
-  const role = roleOf(el) || el.localName;
+  const role = roleOf(el) || el.localName, name = accessibleName(el);
   /** @type {Line} */
-  const line = { ref: refOf(el), role, text: nameOf(el), states: statesOf(el) };
+  const line = { ref: refOf(el), role, text: name || writtenName(el), states: statesOf(el) };
+  if (!name && CONTROLS.has(role)) line.unnamed = true;
   if (role === "link") line.href = hrefOf(el);
-  if (el instanceof HTMLSelectElement) {
-    line.value = textOf(el);
-    line.options = [...el.options].map((option) => option.label);
-  } else if ((isField(el) || isEditor(el)) && role !== "button" && checkedOf(el) === null) {
-    line.value = fieldValue(el);
-  }
+  if (el instanceof HTMLSelectElement) line.options = [...el.options].map((option) => option.label);
+  const hasValue = isField(el) || isEditor(el) || HAS_VALUE.has(role);
+  if (hasValue && role !== "button" && checkedOf(el) === null) line.value = shownValue(el);
   return line;
 }
 
@@ -129,7 +129,10 @@ class Outline {
   control(el, role) {
     const line = describe(el);
     if (!CONTROLS.has(role)) line.role = "clickable";
-    if (!isField(el) && !isEditor(el) && (el.shadowRoot ?? el).querySelector(CONTROL_SELECTOR)) this.nested(el, { ...line, text: labelOf(el) });
+    const named = CONTROLS.has(role) && !line.unnamed;
+    const inner = isField(el) || isEditor(el) ? [] : [...(el.shadowRoot ?? el).querySelectorAll(CONTROL_SELECTOR)];
+    // An icon is part of a control's name, and needs no line of its own.
+    if (inner.some((part) => !named || !part.matches(ICONS))) this.nested(el, named ? line : { ...line, text: labelOf(el) });
     else if (line.text || line.role !== "clickable" || isVisible(el)) this.add(line);
   }
 
@@ -138,7 +141,7 @@ class Outline {
     const role = /^h\d$/.test(el.localName) ? el.localName : `h${el.getAttribute("aria-level") ?? 2}`;
     const controls = [...el.querySelectorAll(CONTROL_SELECTOR)].filter(isVisible), text = textOf(el);
     // A heading that is one link is not said twice.
-    this.add({ role, text: controls.length === 1 && CONTROLS.has(roleOf(controls[0])) && nameOf(controls[0]) === text ? "" : text });
+    this.add({ role, text: controls.length === 1 && CONTROLS.has(roleOf(controls[0])) && writtenName(controls[0]) === text ? "" : text });
     this.depth++;
     for (const control of controls) this.visit(control);
     this.flush();
@@ -172,7 +175,8 @@ class Outline {
     if (role === "row") this.inRow = true;
     else if (el.matches("td, th") && el.previousElementSibling) this.run += " | ";
     // A label's text is already its control's name.
-    this.children(el, !(el instanceof HTMLLabelElement && isField(el.control) && isVisible(el.control)));
+    const control = el instanceof HTMLLabelElement ? el.control : null;
+    this.children(el, !(control && CONTROLS.has(roleOf(control)) && isVisible(control)));
     this.inRow = wasInRow;
     boundary();
   }

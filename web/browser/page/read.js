@@ -32,13 +32,27 @@ function attributeOf(el, name) {
 }
 
 /**
+ * The rows of each match. There is one, unless it is a table that is to be taken apart.
  * @param {Query} query
  * @param {string[]} fields
+ * @param {boolean} withCells
  */
-function extract(query, fields) {
+function extract(query, fields, withCells) {
   /** @type {Record<string, (el: Element) => string | null>} */
   const readers = { text: textOf, href: hrefOf, value: fieldValue, id: (el) => el.getAttribute("id"), tag: (el) => el.localName };
-  return matches(query).map((el) => fields.map((field) => (field.startsWith("attr:") ? attributeOf(el, field.slice(5)) : readers[field](el))));
+  /** @param {Element} el */
+  const valuesOf = (el) => fields.map((field) => (field.startsWith("attr:") ? attributeOf(el, field.slice(5)) : readers[field](el)));
+  /** @type {Map<Element, Grid>} */
+  const grids = new Map();
+  return matches(query).map((el) => {
+    const table = withCells && el.matches(`${TABLES}, ${ROWS}`) ? el.closest(TABLES) : null;
+    if (!table) return [{ values: valuesOf(el) }];
+    const grid = grids.get(table) ?? gridOf(table);
+    grids.set(table, grid);
+    if (el !== table) return [{ values: valuesOf(el), cells: cellsOf(grid, el) }];
+    if (grid.body.length === 0) return [{ values: valuesOf(el) }];
+    return grid.body.map((row, y) => ({ values: valuesOf(row), cells: cellsOf(grid, row), row: y + 1 }));
+  });
 }
 
 /** @param {number} ref */
@@ -100,13 +114,4 @@ function maskSecrets(hide) {
   for (const el of allElements()) {
     if (secretFields.has(el) && el instanceof HTMLElement) el.style.setProperty("-webkit-text-security", hide ? "disc" : "");
   }
-}
-
-const mutations = { count: 0 };
-new MutationObserver(() => mutations.count++).observe(document, { subtree: true, childList: true, characterData: true });
-
-/** How often the document has changed, and whether its scripts have yet to draw anything. */
-function activity() {
-  const drawn = () => document.body?.innerText.trim() !== "" || allElements().some((el) => el.shadowRoot || el.matches("input, button, iframe, img, canvas"));
-  return { changes: mutations.count, blank: document.scripts.length > 0 && !drawn() };
 }

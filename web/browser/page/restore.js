@@ -1,4 +1,4 @@
-// Carrying refs over to the same page in another browser.
+// Carrying refs and local storage over to the same page in another browser.
 
 /**
  * A hash of a document's elements, links and text. Where it is the same, so is the element at each position.
@@ -35,4 +35,21 @@ function restoreRefs(saved) {
     elementsByRef.set(ref, new WeakRef(el));
   }
   return true;
+}
+
+function readStorage() {
+  return Array.from({ length: localStorage.length }, (_, i) => localStorage.key(i) ?? "").sort().map((name) => ({ name, value: localStorage.getItem(name) }));
+}
+
+/**
+ * @param {{name: string, value: string}[]} items
+ * @returns {boolean} Whether there was room for them.
+ */
+function writeStorage(items) {
+  try {
+    for (const { name, value } of items) localStorage.setItem(name, value);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -66,8 +66,8 @@ func (q *Query) fromRecord(record gjson.Result) ([]Target, error) {
 	id, file, symbol := record.Get("id").Str, record.Get("file").Str, record.Get("symbol").Str
 	line := int(record.Get("line").Int())
 	switch {
-	case record.Get("untrusted").Bool():
-		return nil, nil // a web page's fields may have any names
+	case record.Get("untrusted").Bool() && record.Get("type").Str != schema.TypeWebConsole:
+		return nil, nil // a web page's fields may have any names; a console message's file is one that greppy found
 	case strings.Contains(id, "::"):
 		targets, err := q.name(q.rooted(id))
 		for i := range targets {
