@@ -57,7 +57,7 @@ build/greppy-bench: all
 
 # TREE names another source tree to measure; ONLY names the groups to run.
 bench: build/greppy-bench
-	build/greppy-bench speed $(if $(TREE),--tree "$(TREE)") $(foreach group,$(ONLY),--only $(group))
+	build/greppy-bench speed $(if $(TREE),--tree "$(TREE)") $(foreach group,$(ONLY),--only $(group)) $(BENCH_FLAGS)
 
 # go test fuzzes one target at a time. Left alone, it spends a short run on minimising its inputs.
 FUZZ_TIME ?= 10s

@@ -7,14 +7,13 @@ replace greppy => ../..
 require (
 	github.com/tidwall/gjson v1.21.3
 	github.com/urfave/cli/v3 v3.16.0
-	github.com/yalue/onnxruntime_go v1.38.0
 	github.com/zeebo/xxh3 v1.2.1
-	golang.org/x/sync v0.25.0
 	greppy v0.0.0
 )
 
 require (
 	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
+	github.com/blevesearch/snowballstem v0.9.0 // indirect
 	github.com/charmbracelet/x/term v0.2.2 // indirect
 	github.com/go-rod/rod v0.116.2 // indirect
 	github.com/klauspost/compress v1.21.0 // indirect
@@ -27,6 +26,7 @@ require (
 	github.com/tree-sitter-grammars/tree-sitter-lua v0.3.0 // indirect
 	github.com/ysmood/gson v0.7.3 // indirect
 	golang.org/x/mod v0.43.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
 	golang.org/x/tools v0.53.0 // indirect

@@ -21,6 +21,8 @@ type Bench struct {
 	scratch   string
 	copied    string
 	tenfolded string
+	// release and questions are from the flags of those names.
+	release, questions string
 }
 
 // Greppy is the binary under test with these arguments, run in the tree.

@@ -55,6 +55,8 @@ func Command() *cli.Command {
 			&cli.StringSliceFlag{Name: "sample", Usage: "a further repository `DIR`, for groups that need other languages; repeatable"},
 			&cli.StringSliceFlag{Name: "only", Usage: "run only this `GROUP`; repeatable"},
 			&cli.StringFlag{Name: "greppy", Usage: "the `BINARY` to measure (default: the one beside this program)"},
+			&cli.StringFlag{Name: "release", Usage: "the `BINARY` of 0.1.0 (default: built from the working directory's history)"},
+			&cli.StringFlag{Name: "questions", Usage: "a `FILE` of questions on the sample, one a line: {\"query\", \"answers\": [{\"file\", \"line\"}]}"},
 			&cli.IntFlag{Name: "runs", Value: 21, Usage: "the most runs of a command, of which the median counts"},
 			&cli.BoolFlag{Name: "json", Usage: "print one record a figure"},
 			&cli.BoolFlag{Name: "check", Usage: "exit 1 if a target is missed"},
@@ -72,6 +74,7 @@ func run(ctx context.Context, cmd *cli.Command) error {
 		return errors.New("speed takes no operands, and --runs at least 1; see --help")
 	}
 	b := &Bench{ctx: ctx, runs: cmd.Int("runs"), reporter: reporter{out: cmd.Root().Writer, json: cmd.Bool("json")}}
+	b.release, b.questions = cmd.String("release"), cmd.String("questions")
 	if err := b.prepare(cmd.String("greppy"), cmd.String("tree"), cmd.StringSlice("sample")); err != nil {
 		return err
 	}

@@ -1,17 +1,15 @@
 package speed
 
 import (
-	"context"
+	"cmp"
+	_ "embed"
 	"fmt"
 	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
+	"strconv"
 	"strings"
+	"syscall"
 	"time"
-
-	ort "github.com/yalue/onnxruntime_go"
-	"golang.org/x/sync/errgroup"
 
 	"greppy/index/meaning/download"
 	"greppy/index/meaning/encoder"
@@ -19,44 +17,27 @@ import (
 	"greppy/index/meaning/model"
 )
 
-// runtimeVariable names libonnxruntime, which `pip install onnxruntime` puts in onnxruntime/capi.
-const runtimeVariable = "ONNXRUNTIME_LIB"
+// pythonVariable names a Python that has torch, transformers, onnx and onnxruntime.
+const pythonVariable = "PEER_PYTHON"
+
+//go:embed encoder_peers.py
+var peersScript string
 
 func init() {
-	register(Group{"encoder", "tokens a second of each kernel set, beside ONNX Runtime if " + runtimeVariable + " names it", encoderGroup})
+	register(Group{"encoder", "each kernel set on the default model, beside the ONNX Runtime and PyTorch of " + pythonVariable, encoderGroup})
 }
 
-// A batch is as long as those of the embedding job, in passages of a typical length.
-const (
-	passageTokens = 48
-	batchPassages = encoder.BatchTokens / passageTokens
-)
-
-// exported is all-MiniLM-L6-v2 for ONNX Runtime, in float32 and with dynamic int8. The
-// default model has no such export in the same place, but layers of exactly this shape.
-func exported() model.Release {
-	return model.Release{Name: "Xenova/all-MiniLM-L6-v2", Revision: "751bff37182d3f1213fa05d7196b954e230abad9", Files: []model.File{
-		{Name: "onnx/model.onnx", Size: 90387606, SHA256: "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e"},
-		{Name: "onnx/model_quantized.onnx", Size: 22972370, SHA256: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"},
-	}}
-}
-
-func (b *Bench) download(release model.Release) (string, error) {
-	folder, err := b.Scratch()
-	if err != nil {
-		return "", err
-	}
-	if err := download.FromEnvironment(func(int64) {}).Fetch(context.Background(), release, folder); err != nil {
-		return "", Skip("cannot download %s: %v", release.Name, err)
-	}
-	return folder, nil
-}
+// passageTokens is the length of a typical passage.
+const passageTokens = 96
 
 func encoderGroup(b *Bench) error {
-	release, _ := model.Find("sentence-transformers/all-MiniLM-L6-v2")
-	folder, err := b.download(release)
+	release, _ := model.Find(model.Default)
+	folder, err := b.Scratch()
 	if err != nil {
 		return err
+	}
+	if err := download.FromEnvironment(func(int64) {}).Fetch(b.ctx, release, folder); err != nil {
+		return Skip("cannot download %s: %v", release.Name, err)
 	}
 	packed, err := encoder.Convert(folder)
 	if err != nil {
@@ -66,96 +47,58 @@ func encoderGroup(b *Bench) error {
 	if err != nil {
 		return err
 	}
-	passage := m.Tokens(strings.Repeat("read the next record and report a damaged one. ", 10), passageTokens)
-	batch := slices.Repeat([][]int32{passage}, batchPassages)
-	var ours float64
+	passage := m.Tokens(strings.Repeat("read the next record and report a damaged one. ", 20), passageTokens)
+	rates := map[string]float64{}
 	for _, m.Kernels = range kernel.Supported() {
-		rate, _ := tokenRate(func() error { m.Embed(batch...); return nil })
-		b.Figure("greppy, "+m.Kernels.Name, rate, "tokens/s", Target{}, release.Name+" on all cores")
-		ours = max(ours, rate)
+		rates[m.Kernels.Name] = tokenRate(m, passage)
+		b.Figure("greppy, "+m.Kernels.Name, rates[m.Kernels.Name], "tokens", Target{}, "a CPU-second")
 	}
-	if os.Getenv(runtimeVariable) == "" {
-		return Skip("set %s to compare with ONNX Runtime", runtimeVariable)
+
+	python := cmp.Or(os.Getenv(pythonVariable), "python3")
+	if _, err := b.Once(b.Tool(python, "-c", "import onnx, onnxruntime, torch, transformers")); err != nil {
+		return Skip("set %s to a Python that has torch, transformers, onnx and onnxruntime", pythonVariable)
 	}
-	return b.besideRuntime(slices.Concat(batch...), ours)
+	peers := func(scratch string) Cmd {
+		args := append([]string{"-c", peersScript, folder, scratch}, strings.Fields(strings.Trim(fmt.Sprint(passage), "[]"))...)
+		return b.Tool(python, args...).In(folder)
+	}
+	best := kernel.Best().Name
+	if err := b.besidePeers(best, rates[best], peers(folder)); err != nil || best == "avx2" || rates["avx2"] == 0 {
+		return err
+	}
+	return b.besidePeers("avx2", rates["avx2"], peers("-").With(
+		"ATEN_CPU_CAPABILITY=avx2", "FBGEMM_ENABLE_INSTRUCTIONS=AVX2", "MKL_ENABLE_INSTRUCTIONS=AVX2", "ONEDNN_MAX_CPU_ISA=AVX2"))
 }
 
-func (b *Bench) besideRuntime(tokens []int32, ours float64) error {
-	ort.SetSharedLibraryPath(os.Getenv(runtimeVariable))
-	if err := ort.InitializeEnvironment(); err != nil {
-		return err
-	}
-	defer ort.DestroyEnvironment() //nolint:errcheck // It frees memory, and the figures are in.
-	if err := ort.DisableTelemetry(); err != nil {
-		return err
-	}
-	folder, err := b.download(exported())
+func (b *Bench) besidePeers(kernels string, ours float64, peers Cmd) error {
+	lines, err := b.Output(peers)
 	if err != nil {
 		return err
 	}
-	ids := make([]int64, len(tokens))
-	for i, token := range tokens {
-		ids[i] = int64(token)
-	}
-	var inputs []ort.Value
-	for _, values := range [][]int64{ids, slices.Repeat([]int64{1}, len(ids)), make([]int64, len(ids))} {
-		tensor, err := ort.NewTensor(ort.NewShape(batchPassages, passageTokens), values)
+	for line := range strings.Lines(lines) {
+		figure, peer, _ := strings.Cut(strings.TrimSpace(line), " ")
+		theirs, err := strconv.ParseFloat(figure, 64)
 		if err != nil {
 			return err
 		}
-		inputs = append(inputs, tensor)
-	}
-	for i, precision := range []string{"float32", "int8"} {
-		rate, err := runtimeRate(filepath.Join(folder, exported().Files[i].Name), inputs)
-		if err != nil {
-			return err
-		}
-		b.Figure("greppy over ONNX Runtime "+precision, ours/rate, "x", Target{}, fmt.Sprintf("%.0f tokens/s with version %s", rate, ort.GetVersion()))
+		b.Figure(kernels+" over "+peer, ours/theirs, "x", AtLeast(1), fmt.Sprintf("%.0f / %.0f tokens a CPU-second", ours, theirs))
 	}
 	return nil
 }
 
-// runtimeRate gives each core batches of its own, as greppy does.
-func runtimeRate(path string, inputs []ort.Value) (float64, error) {
-	options, err := ort.NewSessionOptions()
-	if err == nil {
-		err = options.SetIntraOpNumThreads(1)
+// tokenRate runs batches as long as the job's for a CPU-second, after one that warms up.
+func tokenRate(m *encoder.Model, passage []int32) float64 {
+	batch := slices.Repeat([][]int32{passage}, encoder.BatchTokens/len(passage))
+	m.Embed(batch...)
+	began, tokens := ownCPU(), 0
+	for ; ownCPU()-began < time.Second; tokens += len(batch) * len(passage) {
+		m.Embed(batch...)
 	}
-	if err != nil {
-		return 0, err
-	}
-	session, err := ort.NewDynamicAdvancedSession(path, []string{"input_ids", "attention_mask", "token_type_ids"}, []string{"last_hidden_state"}, options)
-	if err != nil {
-		return 0, err
-	}
-	defer session.Destroy() //nolint:errcheck // It only frees memory.
-	return tokenRate(func() error {
-		outputs := []ort.Value{nil}
-		if err := session.Run(inputs, outputs); err != nil {
-			return err
-		}
-		return outputs[0].Destroy()
-	})
+	return float64(tokens) / (ownCPU() - began).Seconds()
 }
 
-// tokenRate runs batches on every core for two seconds, after one that warms up.
-func tokenRate(batch func() error) (float64, error) {
-	var group errgroup.Group
-	rates := make([]float64, runtime.GOMAXPROCS(0))
-	for i := range rates {
-		group.Go(func() error {
-			err := batch()
-			for began, n := time.Now(), 1; err == nil && time.Since(began) < 2*time.Second; n++ {
-				err = batch()
-				rates[i] = float64(n*encoder.BatchTokens) / time.Since(began).Seconds()
-			}
-			return err
-		})
-	}
-	err := group.Wait()
-	var total float64
-	for _, rate := range rates {
-		total += rate
-	}
-	return total, err
+func ownCPU() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for other arguments
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
