@@ -16,6 +16,9 @@ type Binder struct {
 	files     []loadedFile
 	models    []loadedFile
 	progress
+	// A list is gathered in these, and then copied at its final size.
+	siteBuffer []site
+	useBuffer  []Use
 
 	values        memo[nodeKey, *Value]
 	lookups       memo[nodeKey, Found]

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"runtime"
 	"sync"
 
 	"greppy/index/facts"
@@ -28,6 +29,7 @@ type Resolver struct {
 	languages Languages
 	mu        sync.Mutex
 	idle      []*Binder
+	busy      int
 }
 
 // New makes a resolver. It does no work until it is asked something.
@@ -38,6 +40,21 @@ func New(src facts.Source, languages Languages) *Resolver {
 func (r *Resolver) acquire() *Binder {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	return r.take()
+}
+
+// acquireSpare returns nil unless a core is without a binder.
+func (r *Resolver) acquireSpare() *Binder {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.busy >= runtime.GOMAXPROCS(0) {
+		return nil
+	}
+	return r.take()
+}
+
+func (r *Resolver) take() *Binder {
+	r.busy++
 	if n := len(r.idle); n > 0 {
 		b := r.idle[n-1]
 		r.idle = r.idle[:n-1]
@@ -52,7 +69,7 @@ func (r *Resolver) acquire() *Binder {
 func (r *Resolver) release(b *Binder) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.idle = append(r.idle, b)
+	r.idle, r.busy = append(r.idle, b), r.busy-1
 }
 
 // Binding is what one reference means.

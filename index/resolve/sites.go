@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -65,16 +64,63 @@ type sites struct {
 	indexOnce sync.Once
 }
 
+// A siteJob binds the references with one spelling, a few files at a time. Whoever needs its result joins in.
+type siteJob struct {
+	spelling
+	files []facts.FileID
+	bound [][]site // by place in files
+	next  atomic.Int64
+	left  sync.WaitGroup // counts files
+	once  sync.Once
+	filed sites
+}
+
+// sites uses the cores that have nothing else to do. In a walk there are none, and more binders would only
+// work out again what the others remember.
 func (r *Resolver) sites(b *Binder, s spelling) *sites {
-	return repo.Once(r.repo, s, func() *sites {
-		filed, routes := &sites{byTarget: map[facts.Sym][]*site{}}, map[routeKey]*route{}
-		for _, list := range r.bindAll(b, s) {
-			for i := range list {
-				filed.add(b, &list[i], routes)
-			}
-		}
-		return filed
+	job := repo.Once(r.repo, s, func() *siteJob {
+		job := &siteJob{spelling: s, files: b.filesWith(s)}
+		job.bound = make([][]site, len(job.files))
+		job.left.Add(len(job.files))
+		return job
 	})
+	var helpers sync.WaitGroup
+	for range (len(job.files)-int(job.next.Load()))/(2*filesPerTask) - 1 {
+		helper := r.acquireSpare()
+		if helper == nil {
+			break
+		}
+		helpers.Go(func() {
+			defer r.release(helper)
+			job.work(helper)
+		})
+	}
+	job.work(b)
+	helpers.Wait()
+	job.left.Wait()
+	job.once.Do(func() { job.gather(b) })
+	return &job.filed
+}
+
+func (job *siteJob) work(b *Binder) {
+	for int(job.next.Load()) < len(job.files) {
+		to := int(job.next.Add(filesPerTask))
+		for i := to - filesPerTask; i < min(to, len(job.files)); i++ {
+			job.bound[i] = b.bindFile(job.files[i], job.spelling)
+			job.left.Done()
+		}
+	}
+}
+
+func (job *siteJob) gather(b *Binder) {
+	job.filed.byTarget = map[facts.Sym][]*site{}
+	routes := map[routeKey]*route{}
+	for _, list := range job.bound {
+		for i := range list {
+			job.filed.add(b, &list[i], routes)
+		}
+	}
+	job.bound = nil
 }
 
 func (s *sites) add(b *Binder, site *site, routes map[routeKey]*route) {
@@ -98,35 +144,11 @@ func (s *sites) add(b *Binder, site *site, routes map[routeKey]*route) {
 	}
 }
 
-// bindAll binds the references with a spelling, file by file, on all cores.
-func (r *Resolver) bindAll(b *Binder, s spelling) [][]site {
-	files := b.filesWith(s)
-	bound := make([][]site, len(files))
-	var next atomic.Int64
-	work := func(b *Binder) {
-		for to := int(next.Add(filesPerTask)); to-filesPerTask < len(files); to = int(next.Add(filesPerTask)) {
-			for i := to - filesPerTask; i < min(to, len(files)); i++ {
-				bound[i] = b.bindFile(files[i], s)
-			}
-		}
-	}
-	var helpers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(files)/(2*filesPerTask)) - 1 {
-		helpers.Go(func() {
-			helper := r.acquire()
-			defer r.release(helper)
-			work(helper)
-		})
-	}
-	work(b)
-	helpers.Wait()
-	return bound
-}
-
-func (b *Binder) bindFile(file facts.FileID, s spelling) (bound []site) {
+func (b *Binder) bindFile(file facts.FileID, s spelling) []site {
 	if !b.rules(file).Sees(s.rules) {
 		return nil
 	}
+	bound := b.siteBuffer[:0]
 	for ref := range b.File(file).RefsNamed(s.name) {
 		if s.bare && selectsFromValue(b.File(file), ref.Node) {
 			continue
@@ -135,7 +157,8 @@ func (b *Binder) bindFile(file facts.FileID, s spelling) (bound []site) {
 			bound = append(bound, site{file, ref, f})
 		}
 	}
-	return bound
+	b.siteBuffer = bound
+	return append([]site(nil), bound...)
 }
 
 // selectsFromValue spots, without evaluating anything, a selector whose left side

@@ -49,7 +49,8 @@ func byPlace(x, y Use) int {
 }
 
 // collect judges the sites that are spelled like sym, or like any alias of it.
-func (r *Resolver) collect(b *Binder, sym facts.Sym, given *Given, judge func(*site) (Use, bool)) (uses []Use) {
+func (r *Resolver) collect(b *Binder, sym facts.Sym, given *Given, judge func(*site) (Use, bool)) []Use {
+	uses := b.useBuffer[:0]
 	d, queue := b.Def(sym), []spelling{b.spellingOf(sym)}
 	importable := queue[0].rules.Subtyping != Embedding && (!b.IsMember(sym) || d.Kind == facts.Variant)
 	scanned, queued := map[facts.FileID]bool{}, map[spelling]bool{queue[0]: true}
@@ -84,7 +85,8 @@ func (r *Resolver) collect(b *Binder, sym facts.Sym, given *Given, judge func(*s
 			return true
 		})
 	}
-	return uses
+	b.useBuffer = uses
+	return append([]Use(nil), uses...)
 }
 
 // aliases lists the other names that a file's imports and exports give to sym.
