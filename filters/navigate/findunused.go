@@ -97,9 +97,10 @@ func livenessOf(q *query.Query, s graph.Symbol) liveness {
 	if s.CalledImplicitly() != "" {
 		return alive
 	}
-	isReferred := slices.ContainsFunc(q.Graph.Resolver().Uses(s.Sym), func(u resolve.Use) bool { return isOutside(u.File, u.Ref) })
 	switch {
-	case isReferred, slices.ContainsFunc(s.Uses(), func(u graph.Use) bool { return isOutside(u.In.Sym.File, u.Ref) }):
+	case slices.ContainsFunc(q.Graph.Resolver().Uses(s.Sym), func(u resolve.Use) bool { return isOutside(u.File, u.Ref) }):
+		return alive // without a search of strings and markup
+	case slices.ContainsFunc(s.Uses(), func(u graph.Use) bool { return isOutside(u.In.Sym.File, u.Ref) }):
 		return alive
 	case q.LeftOutWithUses(s) != "":
 		return outOfSight

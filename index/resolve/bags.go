@@ -63,11 +63,21 @@ func (b *Binder) withFilled(f Found, q Query) Found {
 	if len(f.hits) != 1 || !b.Def(f.hits[0].sym).Is(facts.Hidden) || b.ParentKind(f.hits[0].sym) != facts.Object {
 		return f
 	}
-	literal := b.Parent(f.hits[0].sym)
-	for _, super := range b.evalList(literal.File, b.Def(literal).Supers) {
-		above := b.Member(super, q)
-		f.maybe = slices.Concat(f.maybe, above.hits, above.maybe)
+	type filling struct {
+		literal facts.Sym
+		name    string
+		space   facts.Space
 	}
+	literal := b.Parent(f.hits[0].sym)
+	// Literals may be spread into each other in a circle, as in `a = {...a, size: 1}`.
+	filled := b.RememberLookup(filling{literal, q.Name, q.Space}, func() (filled Found) {
+		for _, super := range b.evalList(literal.File, b.Def(literal).Supers) {
+			above := b.Member(super, q)
+			filled.maybe = withHits(withHits(filled.maybe, above.hits...), above.maybe...)
+		}
+		return filled
+	})
+	f.maybe = withHits(f.maybe, filled.maybe...)
 	return f
 }
 
