@@ -7,6 +7,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"greppy/filters/edit/move"
+	"greppy/filters/edit/splice"
 	"greppy/filters/internal/runner"
 	"greppy/index/facts"
 	"greppy/index/graph"
@@ -21,7 +23,10 @@ func deleteCommand() *cli.Command {
 		Summary: "delete definitions, with their doc comments and attributes",
 		Details: "A name takes all its overloads, and an id only one. Licences, banners and directives stay. " +
 			"With - for SYMBOL, it deletes the piped definition records. More than one of those needs --expect.",
-		Flags:    []cli.Flag{expectFlag("there must be `N` definitions")},
+		Flags: []cli.Flag{
+			expectFlag("there must be `N` definitions"),
+			&cli.BoolFlag{Name: "update-imports", Usage: "also drop the imports that only they needed, in the languages of move-symbol"},
+		},
 		Examples: []string{"greppy delete Mailer.legacy_send", "greppy search-symbol legacy --json | greppy delete - --expect 3"},
 		Run: func(c *runner.Call) error {
 			switch {
@@ -112,9 +117,25 @@ func (e *editor) delete(symbols []graph.Symbol) error {
 		if err != nil {
 			return schema.Errorf(schema.ExitDoesNotFit, "nothing was changed: %w; name both, or use replace-text", err)
 		}
-		if err := e.spliceGuarded(d, file, "", cuts...); err != nil {
+		if e.Flags.Bool("update-imports") && file.Check(cuts, "") == nil {
+			err = e.cutWithImports(d, id, cuts)
+		} else {
+			err = e.spliceGuarded(d, file, "", cuts...)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (e *editor) cutWithImports(d *document, id facts.FileID, cuts []splice.Splice) error {
+	text, _, err := splice.Apply(d.text, cuts)
+	if err == nil {
+		text, err = move.DropImports(e.index.Snapshot, id, text)
+	}
+	if err != nil {
+		return schema.Errorf(schema.ExitDoesNotFit, "nothing was changed: the imports of %s cannot be updated: %w", schema.DisplayPath(d.path), err)
+	}
+	return e.rewrite(d, text)
 }

@@ -131,13 +131,17 @@ func (e *editor) stageMoved(f move.File) error {
 	if f.Path == "" {
 		return e.tx.Set(d.path, journal.State{})
 	}
-	// Naming the bytes that change lets undo keep later edits elsewhere in the file.
-	var splices []splice.Splice
-	for _, s := range diff.CompareText(d.text, f.Text) {
-		splices = append(splices, splice.Splice{Start: s.Start, End: s.End, Text: f.Text[s.NewStart:s.NewEnd]})
-	}
-	if err := e.splice(d, splices...); err != nil || f.Path == f.Was {
+	if err := e.rewrite(d, f.Text); err != nil || f.Path == f.Was {
 		return err
 	}
 	return e.tx.Move(d.path, f.Path)
+}
+
+// rewrite stages a new text. Naming the bytes that change lets undo keep later edits elsewhere in the file.
+func (e *editor) rewrite(d *document, text string) error {
+	var splices []splice.Splice
+	for _, s := range diff.CompareText(d.text, text) {
+		splices = append(splices, splice.Splice{Start: s.Start, End: s.End, Text: text[s.NewStart:s.NewEnd]})
+	}
+	return e.splice(d, splices...)
 }

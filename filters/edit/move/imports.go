@@ -3,7 +3,9 @@ package move
 import (
 	"slices"
 
+	"greppy/index/account"
 	"greppy/index/facts"
+	"greppy/index/lang"
 	"greppy/index/lang/moving"
 	"greppy/index/resolve"
 )
@@ -50,6 +52,25 @@ func itemOf(imp moving.Import) moving.Span {
 		return imp.Statement
 	}
 	return imp.Items[0]
+}
+
+// DropImports takes the edited text of an indexed file, and removes the imports that the edit left unused.
+// In a language whose code cannot be moved, the text stays as it is.
+func DropImports(src account.Source, id facts.FileID, edited string) (string, error) {
+	if language := lang.For(src.Path(id)); language == nil || language.Editing.Moving == nil {
+		return edited, nil
+	}
+	e, err := newEngine(src, id, src.Path(id))
+	if err != nil {
+		return "", err
+	}
+	f, used := e.From, e.usedImports()
+	f.Text = normalise(edited).text
+	used[f] = slices.DeleteFunc(used[f], func(imp moving.Import) bool { return e.isImportedFrom(f, imp) })
+	if err := e.dropUnused(used); err != nil {
+		return "", err
+	}
+	return e.stored[f].restore(f.Text), e.failure
 }
 
 // usedImports lists, for each file that is about to change, the imports that its code needs.
