@@ -44,6 +44,7 @@ type Step struct {
 	Callee    string `json:"callee" doc:"The short qualified name of the callee or member."`
 	Target    string `json:"target,omitempty" doc:"Its id, if the repository defines it."`
 	Hint      string `json:"hint"`
+	Composed  bool   `json:"composed,omitempty"`
 	Certainty string `json:"certainty,omitempty"`
 	Raises    bool   `json:"raises,omitempty"`
 }
@@ -58,7 +59,7 @@ func (s *Step) Render(t *Text) {
 	if s.Certainty != Exact {
 		t.mark(Yellow, s.Certainty)
 	}
-	if s.Hint != "" {
+	if s.Hint != "" && !s.Composed {
 		t.Paint(Dim, " — "+s.Hint)
 	}
 	t.WriteByte('\n')

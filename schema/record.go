@@ -78,13 +78,15 @@ type Code struct {
 	Col       int     `json:"col,omitempty" doc:"In bytes, from 1."`
 	Language  string  `json:"language,omitempty"`
 	Signature string  `json:"signature,omitempty"`
+	Composed  bool    `json:"composed,omitempty" doc:"The hint is put together from the code, for want of a doc comment. Text leaves it out."`
+	Excerpt   string  `json:"excerpt,omitempty" doc:"What text shows for want of a doc comment: the signature, or the line that bears most on the question."`
 	Score     float64 `json:"score,omitempty" doc:"In ranked answers; higher is better."`
 	Target    string  `json:"target,omitempty" doc:"The id of the definition that is used."`
 	Relation  string  `json:"relation,omitempty" doc:"call, import, type, value or implements; in a tree of types, base or implements."`
 	Certainty string  `json:"certainty,omitempty" doc:"exact, dispatch (through an interface, trait or override) or guess (it may mean the target; see why)."`
 	Why       string  `json:"why,omitempty" doc:"Of a guess: receiver, import, arity, macro, string, markup, unparsed, language, derived or shape; more may be added."`
 	Library   bool    `json:"library,omitempty" doc:"Of a guess about a receiver: that came out of a library, and may or may not hold the target."`
-	Weak      bool    `json:"weak,omitempty" doc:"Of a guess: it spells the name, and nothing else points at the target. Text folds these into one line."`
+	Weak      bool    `json:"weak,omitempty" doc:"Of a guess: it spells the name, and nothing else points at the target. Text folds these into one line. Of a row of search: even the best one is unlikely."`
 	Problem   string  `json:"problem,omitempty" doc:"In an edit's receipt: dangling (it leads nowhere now), misfit (its arguments no longer fit) or unused (an import); change-params has more."`
 	Name      string  `json:"name,omitempty" doc:"With problem: the name or module that the place spells."`
 	External  bool    `json:"external,omitempty" doc:"The definition is outside the repository, as a library's is."`
@@ -99,6 +101,9 @@ type Code struct {
 	Content
 	Handle string `json:"handle,omitempty" doc:"Names exactly this text, for replace-span."`
 }
+
+// IsDocumented reports whether the hint is from a doc comment.
+func (c *Code) IsDocumented() bool { return c.Hint != "" && !c.Composed }
 
 // Base returns the Code of any record that embeds one.
 func (c *Code) Base() *Code { return c }

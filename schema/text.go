@@ -9,7 +9,7 @@ import (
 
 // Style is what a command chooses to show in its rows.
 type Style struct {
-	Hints  bool // end a row with " — hint"
+	Hints  bool // end a row with " — hint", or with its excerpt
 	Kinds  bool // follow a name with its kind
 	Lines  bool // follow the marks with the definition's lines, if it has several
 	Colour bool // set by the runner, on a terminal only
@@ -114,8 +114,13 @@ func (t *Text) Row(c *Code, marks ...string) {
 	if t.Lines && c.EndLine > c.StartLine {
 		t.mark(Dim, fmt.Sprintf("%d-%d", c.StartLine, c.EndLine))
 	}
-	if t.Hints && c.Hint != "" {
+	switch {
+	case !t.Hints:
+	case c.IsDocumented():
 		t.Paint(Dim, " — "+c.Hint)
+	case c.Excerpt != "":
+		t.Paint(Dim, Gutter)
+		t.WriteString(c.Excerpt)
 	}
 }
 

@@ -103,6 +103,7 @@ func (m mention) isLooseGuess() bool {
 // marks are the words of a row that follow its place, and precede any hint.
 func (m mention) marks() []string {
 	row, _, _ := strings.Cut(m.row, " — ")
+	row, _, _ = strings.Cut(row, schema.Gutter)
 	place, marks, _ := strings.Cut(row, "  ")
 	if !strings.HasSuffix(place, fmt.Sprint(":", m.Line)) {
 		return nil

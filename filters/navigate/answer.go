@@ -120,7 +120,7 @@ func useRecord(c *runner.Call, use graph.Use, hinted bool) *schema.Code {
 	row.Access = use.Access()
 	query.Explain(row, use.Why, use.Weak)
 	if hinted {
-		row.Hint = use.In.Hint()
+		row.Hint, row.Composed = use.In.Hint()
 	}
 	if c.Code {
 		text, isCut := use.Statement()

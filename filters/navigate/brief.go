@@ -18,7 +18,7 @@ func briefCommand() *cli.Command {
 	return runner.Command(runner.Verb{
 		Name: "brief", Operands: "SYMBOL...", Min: 1, Max: runner.Many,
 		Summary:  "sketch a definition: purpose, signature, steps and callers",
-		Details:  "A step is a line, what it calls or raises, and that callee's hint. The steps of a type are its members.",
+		Details:  "A step is a line, what it calls or raises, and what that callee's doc comment says. The steps of a type are its members.",
 		Examples: []string{"greppy brief Mailer.send"},
 		Style:    schema.Style{Hints: true},
 		Run:      forEach(brief),
@@ -41,7 +41,7 @@ func brief(q question) bool {
 
 func makeBrief(q question, s graph.Symbol) *schema.Brief {
 	b := &schema.Brief{Code: *q.query.Describe(s, true), Steps: []schema.Step{}, Library: []string{}, Callers: []schema.Code{}}
-	b.Type, b.Signature = schema.TypeBrief, s.Signature()
+	b.Type, b.Signature, b.Excerpt = schema.TypeBrief, s.Signature(), ""
 	var members []graph.Symbol
 	if !s.Def().Kind.Callable() {
 		members = s.Members()
@@ -76,7 +76,8 @@ func steps(body graph.Body) []schema.Step {
 	all := graph.Map(calls, func(u graph.Use) schema.Step {
 		step := schema.Step{Line: int(u.Ref.Line), Callee: u.Ref.Name, Certainty: u.Certainty.String(), Raises: u.Ref.Raised}
 		if u.Certainty != graph.Guess {
-			step.Callee, step.Target, step.Hint = u.Target.Qualified(), u.Target.ID(), u.Target.Hint()
+			step.Callee, step.Target = u.Target.Qualified(), u.Target.ID()
+			step.Hint, step.Composed = u.Target.Hint()
 		}
 		return step
 	})

@@ -149,7 +149,7 @@ func (h patternHit) record(hinted bool) schema.Record {
 	if s.IsDefinition() {
 		record = query.Row(s)
 		if hinted {
-			record.Hint = s.Hint()
+			record.Hint, record.Composed = s.Hint()
 		}
 	}
 	record.Type, record.Line, record.Col = schema.TypeMatch, h.line, h.col

@@ -98,7 +98,7 @@ func plus(c *runner.Call) error {
 	query.EmitAll(q.Query, candidates, func(found candidate, hinted bool) schema.Record {
 		record := &schema.Code{Place: schema.Place{Type: schema.TypeMatch, File: found.symbol.Path(), Line: found.line}}
 		if found.line == 0 {
-			record = q.Describe(found.symbol, hinted)
+			record = q.describe(found.symbol, hinted)
 		} else {
 			record.SetText([]byte(found.text))
 		}

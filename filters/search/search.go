@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/urfave/cli/v3"
 
@@ -45,11 +46,7 @@ func search(c *runner.Call) error {
 	if len(hits) == 0 {
 		return q.noMatch()
 	}
-	query.EmitAll(q.Query, hits, func(hit rank.Hit, hinted bool) schema.Record {
-		record := q.Describe(q.Graph.Symbol(hit.Sym), hinted)
-		record.Score = rounded(hit.Score)
-		return record
-	})
+	q.emitHits(hits)
 	return nil
 }
 
@@ -62,6 +59,8 @@ type searcher struct {
 	call     *runner.Call
 	question string
 	index    *meaning.Index
+	// lineScorer gives the share of the question that a line has.
+	lineScorer func() func(string) float64
 }
 
 func newSearcher(c *runner.Call) (*searcher, error) {
@@ -88,6 +87,7 @@ func newSearcher(c *runner.Call) (*searcher, error) {
 	if q.index, err = embedding.Open(c, q.Snapshot, c.Wait); err != nil {
 		return nil, err
 	}
+	q.lineScorer = sync.OnceValue(func() func(string) float64 { return rank.LineScorer(q.index, q.question) })
 	return q, nil
 }
 

@@ -13,16 +13,21 @@ import (
 )
 
 // Hint is one sentence about the definition: the first of its doc comment, else
-// one composed from what it takes, returns, calls and raises. It is empty where
-// it could only repeat the name. It reads the file, so ask only for rows that
+// one composed from what it takes, returns, calls and raises, which only records carry. It is
+// empty where it could only repeat the name. It reads the file, so ask only for rows that
 // will be printed.
-func (s Symbol) Hint() string {
+func (s Symbol) Hint() (sentence string, isComposed bool) {
 	if !s.IsDefinition() {
-		return ""
+		return "", false
 	}
-	if sentence := s.Summary(); sentence != "" {
-		return sentence
+	if sentence = s.Summary(); sentence != "" {
+		return sentence, false
 	}
+	sentence = s.composedHint()
+	return sentence, sentence != ""
+}
+
+func (s Symbol) composedHint() string {
 	var clauses []string
 	switch kind := s.Def().Kind; {
 	case kind.Callable():

@@ -90,7 +90,11 @@ export const arrow = (a: number): string => "";
 		"arrow":      {"Takes a; returns string.", "export const arrow = (a: number): string"},
 	} {
 		s := one(t, g, name)
-		if got := [2]string{s.Hint(), s.Signature()}; got != want {
+		hint, isComposed := s.Hint()
+		if isComposed != (hint != "" && s.Doc() == "") {
+			t.Errorf("%s: composed is %v for %q", name, isComposed, hint)
+		}
+		if got := [2]string{hint, s.Signature()}; got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}

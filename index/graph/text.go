@@ -45,6 +45,21 @@ func (s Symbol) Source() ([]byte, error) {
 	return text[from:to], err
 }
 
+// Code is Source from the line of the declaration on, so without a doc comment above it.
+func (s Symbol) Code() []byte {
+	text, _ := s.Text()
+	d := *s.Def()
+	d.Start = d.Decl
+	from, to := LineSpan(text, &d)
+	return text[from:to]
+}
+
+// Body is what follows the signature.
+func (s Symbol) Body() []byte {
+	text, _ := s.Text()
+	return cut(text, s.Def().BodyStart, s.Def().End)
+}
+
 // LineSpan widens a definition's span in its file's text to whole lines.
 func LineSpan(text []byte, d *facts.Def) (from, to int) {
 	to = min(int(d.End), len(text))
@@ -103,6 +118,11 @@ func Signature(text []byte, d *facts.Def) string {
 	}
 	signature := strings.TrimSuffix(b.String(), "=>")
 	return clip(strings.TrimRight(signature, " {:;,="), limits.SignatureBytes)
+}
+
+// Excerpt fits a line of code into a row.
+func Excerpt(line string) string {
+	return clip(schema.Squeeze(strings.ToValidUTF8(line, "\uFFFD")), limits.RowCodeBytes)
 }
 
 // withoutComment drops a comment that ends a line of a declaration.

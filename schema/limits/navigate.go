@@ -10,6 +10,12 @@ const (
 	AmbiguousCandidates = 25
 	// HintBytes is where a hint is cut.
 	HintBytes = 140
+	// RowCodeBytes is where the code that a row shows in place of a hint is cut.
+	RowCodeBytes = 90
+	// TellingBytes is how much of a body is read for the line that bears most on a question.
+	TellingBytes = 8 << 10
+	// WinnerLines and WinnerBytes bound the source that search shows under a row that is far ahead.
+	WinnerLines, WinnerBytes = 15, 600
 	// SignatureBytes is where a signature is cut.
 	SignatureBytes = 400
 	// SurveyManifests is how many manifests where-am-i takes commands from.

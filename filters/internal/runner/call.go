@@ -93,6 +93,15 @@ func (c *Call) Notice(format string, args ...any) {
 	fmt.Fprintf(os.Stderr, "greppy: "+format+"\n", args...)
 }
 
+// Note adds a remark to an answer: a line that starts with # in text, and a notice beside records. An empty one is dropped.
+func (c *Call) Note(text string) {
+	if text != "" && c.JSON {
+		c.Notice("%s", text)
+	} else if text != "" {
+		c.Say("# %s", text)
+	}
+}
+
 // Fail reports an error that spoils one operand or input line, so that the verb can go
 // on with the rest. The first one gives the exit code.
 func (c *Call) Fail(err error) {

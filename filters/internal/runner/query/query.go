@@ -137,6 +137,6 @@ func (q *Query) path(written string) (runner.Path, error) {
 // Definition is a symbol's record, hint included, which reads the symbol's file.
 func Definition(s graph.Symbol) *schema.Code {
 	record := Row(s)
-	record.Hint = s.Hint()
+	record.Hint, record.Composed = s.Hint()
 	return record
 }

@@ -52,11 +52,14 @@ func EmitAll[T any](q *Query, items []T, record func(item T, hinted bool) schema
 }
 
 // Describe is a symbol's record for a list of definitions: with its hint if hinted, and
-// with its source under --code.
+// with its source under --code. Where text shows hints, the signature stands in for a missing doc comment.
 func (q *Query) Describe(s graph.Symbol, hinted bool) *schema.Code {
 	row := Row(s)
 	if hinted {
-		row.Hint = s.Hint()
+		row.Hint, row.Composed = s.Hint()
+	}
+	if hinted && q.call.Style.Hints && !row.IsDocumented() && !s.InOutline() {
+		row.Excerpt = graph.Excerpt(s.Signature())
 	}
 	if q.call.Code {
 		source, _ := s.Source() // a file that has just gone leaves a plain row
