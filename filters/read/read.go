@@ -20,7 +20,8 @@ func readCommand() *cli.Command {
 		Name: "read", Operands: "SYMBOL|FILE...", Min: 1, Max: runner.Many,
 		Summary: "print a definition exactly, or a file's outline",
 		Details: "FILE:LINE means the definition there, or the few lines around it if there is none. With --lines it is read-file. " +
-			"A name that the repository does not define is followed through its imports into the installed source of a library.",
+			"A name that the repository does not define is followed through its imports into the installed source of a library. " +
+			"FILE:LINE::NAME is what the name means on that line.",
 		Examples: []string{
 			"greppy read Mailer.send",
 			"greppy read src/mail.py",
@@ -50,7 +51,7 @@ func eachDefinition(c *runner.Call, show func(*runner.Call, *excerpt) (more bool
 	if err != nil {
 		return err
 	}
-	q.ReachUnindexed = true
+	q.ReachUnindexed, q.CommonMeanings = true, true
 	r := &reader{c: c, files: map[string]*file{}}
 	seen := map[graph.Symbol]bool{}
 	outlined, marked := map[string]bool{}, map[frame]bool{}
@@ -66,15 +67,14 @@ func eachDefinition(c *runner.Call, show func(*runner.Call, *excerpt) (more bool
 			marked[place] = true
 			markFrame(c, q, t)
 		}
-		certainty, inLibrary := q.Followed(t.Symbol)
 		switch {
-		case inLibrary && c.Flags.Bool("handle"):
+		case t.InLibrary && c.Flags.Bool("handle"):
 			err = runner.Usagef("%s is a library's, which is not edited and so has no handle", t.Symbol.Qualified())
 		case t.Symbol.IsDefinition() && !seen[t.Symbol]:
 			seen[t.Symbol] = true
 			var e *excerpt
 			if e, err = r.definition(t.Symbol); err == nil {
-				if certainty == graph.Guess {
+				if t.Guess {
 					e.record.Certainty = schema.Guess
 				}
 				more, err = show(c, e)

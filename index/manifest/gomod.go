@@ -31,27 +31,39 @@ func (r Replacement) IsLocal() bool { return modfile.IsDirectoryPath(r.New) }
 
 // ParseGoMod reads a go.mod.
 func ParseGoMod(raw []byte) (GoMod, error) {
-	// Parse would refuse a directive from a later Go, and ParseLax skips `replace`. So ParseLax picks what Parse sees.
-	file, err := modfile.ParseLax("go.mod", bom.Text(raw), anyVersion)
+	file, err := parseGoMod(raw, anyVersion)
 	if err != nil {
 		return GoMod{}, err
 	}
-	var m GoMod
+	m := GoMod{Replace: replacements(file.Replace)}
 	if file.Module != nil {
 		m.Module = file.Module.Mod.Path
 	}
 	for _, r := range file.Require {
 		m.Require = append(m.Require, r.Mod.Path)
 	}
-	file.Syntax.Stmt = slices.DeleteFunc(file.Syntax.Stmt, func(statement modfile.Expr) bool { return !isReplace(statement) })
-	if len(file.Syntax.Stmt) == 0 {
-		return m, nil
-	}
-	if file, err = modfile.Parse("go.mod", modfile.Format(file.Syntax), anyVersion); err != nil {
-		return GoMod{}, err
-	}
-	m.Replace = replacements(file.Replace)
 	return m, nil
+}
+
+// parseGoMod passes over a directive from a later Go, which Parse would refuse. ParseLax does, but also skips `replace`
+// and `toolchain`. So it picks those for Parse.
+func parseGoMod(raw []byte, fix modfile.VersionFixer) (*modfile.File, error) {
+	file, err := modfile.ParseLax("go.mod", bom.Text(raw), fix)
+	if err != nil {
+		return nil, err
+	}
+	file.Syntax.Stmt = slices.DeleteFunc(file.Syntax.Stmt, func(statement modfile.Expr) bool {
+		return directive(statement) != "replace" && directive(statement) != "toolchain"
+	})
+	if len(file.Syntax.Stmt) == 0 {
+		return file, nil
+	}
+	skipped, err := modfile.Parse("go.mod", modfile.Format(file.Syntax), fix)
+	if err != nil {
+		return nil, err
+	}
+	file.Replace, file.Toolchain = skipped.Replace, skipped.Toolchain
+	return file, nil
 }
 
 // ParseGoWork reads a go.work.
@@ -76,14 +88,14 @@ func anyVersion(path, _ string) (string, error) {
 	return "v0.0.0", nil
 }
 
-func isReplace(statement modfile.Expr) bool {
+func directive(statement modfile.Expr) string {
 	switch s := statement.(type) {
 	case *modfile.Line:
-		return s.Token[0] == "replace"
+		return s.Token[0]
 	case *modfile.LineBlock:
-		return s.Token[0] == "replace"
+		return s.Token[0]
 	}
-	return false
+	return ""
 }
 
 func replacements(directives []*modfile.Replace) (list []Replacement) {

@@ -47,3 +47,12 @@ func ParsePOMVersions(raw []byte) (pom POMVersions, err error) {
 	err = decodePOM(raw, &pom)
 	return pom, err
 }
+
+// ParseLocalRepository reads the <localRepository> of Maven's settings.xml.
+func ParseLocalRepository(raw []byte) (string, error) {
+	var settings struct {
+		LocalRepository string `xml:"localRepository"`
+	}
+	err := decodePOM(raw, &settings)
+	return strings.TrimSpace(settings.LocalRepository), err
+}

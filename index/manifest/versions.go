@@ -8,37 +8,54 @@ import (
 	"greppy/index/bom"
 )
 
-// GoVersions is what a go.mod says about the versions that a build uses.
+// GoVersions is what a go.mod or a go.work says about the versions that a build uses.
 type GoVersions struct {
+	// Module is a go.mod's own path, and Use has the directories of a go.work's modules.
+	Module string
+	Use    []string
 	// Toolchain is the Go release that it asks for, such as go1.22.1.
 	Toolchain string
-	// Modules has the source of each required module, after its replacement. A directory has no Version.
-	Modules map[string]module.Version
+	Require   []module.Version
+	Replace   []*modfile.Replace
 }
 
 // ParseGoVersions reads a go.mod.
-func ParseGoVersions(raw []byte) (GoVersions, error) {
-	file, err := modfile.Parse("go.mod", bom.Text(raw), nil)
-	if err != nil { // it may have a directive from a later Go
-		if file, err = modfile.ParseLax("go.mod", bom.Text(raw), nil); err != nil {
-			return GoVersions{}, err
-		}
+func ParseGoVersions(raw []byte) (v GoVersions, err error) {
+	file, err := parseGoMod(raw, nil)
+	if err != nil {
+		return v, err
 	}
-	v := GoVersions{Modules: map[string]module.Version{}}
-	if file.Toolchain != nil {
-		v.Toolchain = file.Toolchain.Name
-	} else if file.Go != nil {
-		v.Toolchain = "go" + file.Go.Version
+	v = GoVersions{Toolchain: toolchain(file.Toolchain, file.Go), Replace: file.Replace}
+	if file.Module != nil {
+		v.Module = file.Module.Mod.Path
 	}
 	for _, required := range file.Require {
-		v.Modules[required.Mod.Path] = required.Mod
-		for _, r := range file.Replace {
-			if r.Old == required.Mod || r.Old == (module.Version{Path: required.Mod.Path}) && v.Modules[r.Old.Path] == required.Mod {
-				v.Modules[r.Old.Path] = r.New
-			}
-		}
+		v.Require = append(v.Require, required.Mod)
 	}
 	return v, nil
+}
+
+// ParseGoWorkVersions reads a go.work.
+func ParseGoWorkVersions(raw []byte) (v GoVersions, err error) {
+	file, err := modfile.ParseWork("go.work", bom.Text(raw), nil)
+	if err != nil {
+		return v, err
+	}
+	v = GoVersions{Toolchain: toolchain(file.Toolchain, file.Go), Replace: file.Replace}
+	for _, use := range file.Use {
+		v.Use = append(v.Use, use.Path)
+	}
+	return v, nil
+}
+
+func toolchain(named *modfile.Toolchain, language *modfile.Go) string {
+	switch {
+	case named != nil:
+		return named.Name
+	case language != nil:
+		return "go" + language.Version
+	}
+	return ""
 }
 
 // LockedCrate is a package in a Cargo.lock.

@@ -43,10 +43,11 @@
 //	bags.go                       types that are no more than their members
 //	ties.go                       where such types meet, so that a rename must change both
 //	declarations.go               a thing that is declared more than once
-//	libraries.go                  the same binding, carried on into the source of installed libraries,
-//	libraries_find.go             and what a user's name means there
+//	installed.go                  what changes when the source of installed libraries is read too,
+//	installed_bind.go             and how a reference or a path is bound there
 //	interop.go, accessors.go      how the languages of one platform see each other
 //
 // Package repo answers questions about paths and manifests. Package library models the
 // standard libraries. A model is read like a file, but has a negative id and no path.
+// Package installed finds the libraries' files, and package external says what a user's name means in them.
 package resolve

@@ -36,8 +36,11 @@ func (b *Binder) compute(file facts.FileID, id facts.NodeID) *Value {
 		}
 		return r.Modules.Import(b, b.scopeOf(file, n.A), n.Name)
 	case facts.OpBuiltin:
-		if n.Name == library.Without {
+		switch n.Name {
+		case library.Without:
 			return exclusion(b.evalList(file, n.B))
+		case library.ReadOnly:
+			return b.readOnly(r, b.Eval(file, b.File(file).Node(n.B).A))
 		}
 		return b.builtin(r, n.Name, b.evalList(file, n.B)...)
 	case facts.OpParam:

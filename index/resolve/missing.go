@@ -86,7 +86,7 @@ func (b *Binder) byIndexSignature(r *Rules, receiver *Value, q Query) Found {
 		return Found{}
 	}
 	f := b.inType(r, receiver, Query{From: q.From, Name: facts.IndexMember})
-	if len(f.hits) == 0 {
+	if len(f.hits) == 0 || b.isInstalled(f.hits[0].sym) { // its keys may be numbers, as those of Window are
 		return Found{}
 	}
 	v := b.ValueOf(f)

@@ -127,7 +127,13 @@ func (b *Binder) throughTraits(receiver *Value, q Query) (f Found) {
 
 // pastPointer corrects a method that was found on a library's smart pointer, where the call means that of what it points at.
 func (b *Binder) pastPointer(receiver *Value, q Query, f Found) Found {
-	if q.Space != facts.Methods || len(f.hits) == 0 || !receiver.modelled() || b.rules(q.From).Subtyping != Traits {
+	if q.Space != facts.Methods || len(f.hits) == 0 || b.rules(q.From).Subtyping != Traits {
+		return f
+	}
+	if receiver.is(instance) && b.isInstalled(receiver.sym) {
+		return b.pastInstalledPointer(receiver, q, f)
+	}
+	if !receiver.modelled() {
 		return f
 	}
 	if _, isPointer := b.derefTarget(q.From, receiver); !isPointer {

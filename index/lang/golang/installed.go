@@ -1,44 +1,28 @@
 package golang
 
 import (
-	"go/version"
+	"bytes"
+	"go/build"
+	"io"
 	"maps"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/mod/module"
 
 	"greppy/index/facts"
-	"greppy/index/manifest"
 	"greppy/index/resolve"
 	"greppy/index/resolve/installed"
-	"greppy/index/resolve/repo"
 )
 
 // installedPackages follows imports into GOROOT, vendor and the module cache. A package there is named by its absolute directory.
 type installedPackages struct {
 	packages
-	files *installed.Files
-	env   func() goEnv
-	// main is the directory of the go.mod that chooses the versions: that of the last file of the repository's to import a library.
-	main     string
-	versions map[string]manifest.GoVersions
+	*toolchain
 }
 
-type goEnv struct{ root, moduleCache, version string }
-
 func newLibraries(files *installed.Files) resolve.Libraries {
-	env := sync.OnceValue(func() goEnv {
-		if lines := installed.Ask([]string{"GOTOOLCHAIN=local"}, "go", "env", "GOROOT", "GOMODCACHE", "GOVERSION"); len(lines) == 3 {
-			return goEnv{lines[0], lines[1], lines[2]}
-		}
-		return goEnv{root: installed.Home("GOROOT", "sdk/go"), moduleCache: installed.Home("GOMODCACHE", "go/pkg/mod")}
-	})
-	return &installedPackages{files: files, env: env, main: files.Root, versions: map[string]manifest.GoVersions{}}
+	return &installedPackages{toolchain: newToolchain(files)}
 }
 
 func (p *installedPackages) Import(b *resolve.Binder, from facts.Sym, specifier string) *resolve.Value {
@@ -48,80 +32,11 @@ func (p *installedPackages) Import(b *resolve.Binder, from facts.Sym, specifier 
 		if _, found := own.Module(); found {
 			return own
 		}
-		p.main = filepath.Join(p.files.Root, moduleOf(b.Repo, from.File).dir)
 	}
 	if dir := p.locate(from.File, specifier); dir != "" {
 		return resolve.Package(dir)
 	}
 	return own
-}
-
-func (p *installedPackages) versionsAt(dir string) manifest.GoVersions {
-	if _, read := p.versions[dir]; !read {
-		p.versions[dir], _ = manifest.ParseGoVersions(installed.Text(filepath.Join(dir, "go.mod")))
-	}
-	return p.versions[dir]
-}
-
-// standardDir is the src of the toolchain that the go command would switch to, if it has been downloaded, and else of the local one.
-func (p *installedPackages) standardDir() string {
-	env, wanted := p.env(), p.versionsAt(p.main).Toolchain
-	local := filepath.Join(env.root, "src")
-	if version.Compare(wanted, env.version) <= 0 {
-		return installed.Dir(local)
-	}
-	toolchain := "golang.org/toolchain@v0.0.1-" + wanted + "." + runtime.GOOS + "-" + runtime.GOARCH
-	return installed.Dir(filepath.Join(env.moduleCache, toolchain, "src"), local)
-}
-
-func (p *installedPackages) locate(from facts.FileID, specifier string) string {
-	if module.CheckImportPath(specifier) != nil || specifier == "C" {
-		return ""
-	}
-	standard := p.standardDir()
-	switch {
-	case standard == "" && isStandard(specifier):
-		p.files.Lacks("Go's standard library", "go env GOROOT")
-	case standard != "" && repo.Below(p.files.AbsDir(from), standard):
-		return installed.Dir(filepath.Join(standard, specifier), filepath.Join(standard, "vendor", specifier))
-	}
-	if dir := installed.Dir(filepath.Join(standard, specifier), filepath.Join(p.main, "vendor", specifier)); dir != "" {
-		return dir
-	}
-	// A go.mod from before Go 1.17 leaves out what only its dependencies need.
-	for _, dir := range append([]string{p.main}, installed.Above(p.files.AbsDir(from))...) {
-		if found, isRequired := p.inRequired(dir, specifier); isRequired {
-			return found
-		}
-	}
-	return ""
-}
-
-// inRequired looks in the modules that the go.mod in dir requires, the one with the longest path first.
-func (p *installedPackages) inRequired(dir, specifier string) (found string, isRequired bool) {
-	modules := p.versionsAt(dir).Modules
-	for prefix := specifier; prefix != "."; prefix = path.Dir(prefix) {
-		source, ok := modules[prefix]
-		if !ok {
-			continue
-		}
-		isRequired = true
-		root := source.Path
-		if source.Version != "" {
-			escapedPath, _ := module.EscapePath(source.Path)
-			escapedVersion, _ := module.EscapeVersion(source.Version)
-			root = filepath.Join(p.env().moduleCache, escapedPath+"@"+escapedVersion)
-		} else if !filepath.IsAbs(root) {
-			root = filepath.Join(dir, root)
-		}
-		if found = installed.Dir(filepath.Join(root, specifier[len(prefix):])); found != "" {
-			break
-		}
-		if installed.Dir(root) == "" {
-			p.files.Lacks(source.String(), "go mod download "+prefix)
-		}
-	}
-	return found, isRequired
 }
 
 // declaring lists the files of a package that this platform builds, and that spell a name outside a line comment.
@@ -205,4 +120,12 @@ func (p *installedPackages) Global(b *resolve.Binder, q resolve.Query) resolve.F
 		return resolve.Found{}
 	}
 	return p.inDir(b, installed.Dir(filepath.Join(p.standardDir(), "builtin")), q.Name)
+}
+
+// isBuilt reports whether a library's file is compiled on this platform.
+func isBuilt(path string, text []byte) bool {
+	context := build.Default
+	context.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil }
+	matches, err := context.MatchFile(filepath.Split(path))
+	return err == nil && matches && !strings.HasSuffix(path, "_test.go")
 }

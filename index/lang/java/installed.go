@@ -2,144 +2,83 @@ package java
 
 import (
 	"archive/zip"
-	"fmt"
-	"io"
-	"os"
-	"os/exec"
-	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
-	"github.com/zeebo/xxh3"
-
 	"greppy/index/facts"
-	"greppy/index/home"
+	"greppy/index/manifest"
 	"greppy/index/resolve"
 	"greppy/index/resolve/installed"
-	"greppy/schema/limits"
+	"greppy/schema"
 )
 
-// installedPackages follows imports into the JDK's src.zip and the source jars of the local Maven repository.
+// installedPackages follows imports into the JDK's src.zip, and the source jars that Maven or Gradle has downloaded.
 type installedPackages struct {
 	packages
-	files *installed.Files
-	maven *maven
-	jdk   func() string
-	// pom is that of the last file of the repository's to name a library's type.
-	pom        string
-	classPaths map[string][]string // the jars' paths without ".jar", by pom
+	files      *installed.Files
+	jdk        func() string
+	classPaths map[string][]jar // by any directory that was asked about
 	archives   map[string]map[string]*zip.File
 }
 
+// jar is one of a project's dependencies. Its files need not exist.
+type jar struct {
+	manifest.Artifact
+	// classes is set only where the build tool cannot fetch the sources.
+	sources, classes string
+	// unsure says that the build may take another version.
+	unsure bool
+}
+
+const sourcesEnding = "-sources.jar"
+
 func newLibraries(files *installed.Files) resolve.Libraries {
-	user, _ := os.UserHomeDir()
-	return &installedPackages{
-		files: files, jdk: sync.OnceValue(findJDKSource), classPaths: map[string][]string{}, archives: map[string]map[string]*zip.File{},
-		maven: &maven{filepath.Join(user, ".m2/repository"), map[string]*effectivePOM{}},
-	}
+	return &installedPackages{files: files, jdk: sync.OnceValue(findJDKSource), classPaths: map[string][]jar{}, archives: map[string]map[string]*zip.File{}}
 }
 
-func findJDKSource() string {
-	jdk := os.Getenv("JAVA_HOME")
-	if program, err := exec.LookPath("javac"); jdk == "" && err == nil {
-		program, _ = filepath.EvalSymlinks(program)
-		jdk = filepath.Join(program, "../..")
-	}
-	for _, below := range []string{"lib/src.zip", "src.zip"} {
-		if _, err := os.Stat(filepath.Join(jdk, below)); err == nil && jdk != "" {
-			return filepath.Join(jdk, below)
-		}
-	}
-	return ""
+// projectAt finds the nearest directory with a build file, or "".
+func projectAt(dir string) (top string, isMaven bool) {
+	top, name := installed.Nearest(dir, append([]string{"pom.xml"}, gradleScripts...)...)
+	return top, name == "pom.xml" || name == ""
 }
 
-// entries lists an archive's files by their paths below the source root. The archive stays open until the process ends.
-func (p *installedPackages) entries(archive string) map[string]*zip.File {
-	entries, known := p.archives[archive]
-	if known {
-		return entries
+// classPath lists the dependencies of the file that asks.
+func (p *installedPackages) classPath() []jar {
+	dir := p.files.AbsDir(p.files.Asker)
+	if jars, known := p.classPaths[dir]; known {
+		return jars
 	}
-	if reader, err := zip.OpenReader(archive); err == nil {
-		entries = make(map[string]*zip.File, len(reader.File))
-		for _, entry := range reader.File {
-			name := entry.Name
-			if module, rest, _ := strings.Cut(name, "/"); strings.Contains(module, ".") { // as in java.base/java/util/List.java
-				name = rest
-			}
-			entries[name] = entry
-		}
+	top, isMaven := projectAt(dir)
+	switch _, known := p.classPaths[top]; {
+	case known, top == "":
+	case isMaven:
+		p.classPaths[top] = mavenClassPath(top)
+	default:
+		p.classPaths[top] = gradleClassPath(p.files.Root, top)
 	}
-	p.archives[archive] = entries
-	return entries
+	p.classPaths[dir] = p.classPaths[top]
+	return p.classPaths[dir]
 }
 
-// unpack copies a source file into the cache, so that it has a path that every verb can read. It returns "" if the archive lacks it.
-func (p *installedPackages) unpack(archive, name string) string {
-	entry := p.entries(archive)[name]
-	if entry == nil || entry.UncompressedSize64 > limits.UnindexedBytes || !filepath.IsLocal(name) {
-		return ""
-	}
-	// A snapshot's jar changes under one name, and so the checksum is in the path.
-	key := fmt.Sprintf("%s-%08x", strings.TrimSuffix(filepath.Base(archive), filepath.Ext(archive)), uint32(xxh3.HashString(archive))^entry.CRC32)
-	dir, err := home.Cache.Dir("sources", key, filepath.Dir(name))
-	path := filepath.Join(installed.Dir(dir), filepath.Base(name))
-	if _, absent := os.Stat(path); err == nil && absent != nil {
-		err = copyEntry(entry, path)
-	}
-	if err != nil {
-		p.files.Note(installed.Missing{Problem: "its source could not be unpacked: " + err.Error(), Command: "greppy doctor"})
-		return ""
-	}
-	return path
-}
-
-func copyEntry(entry *zip.File, path string) error {
-	reader, err := entry.Open()
-	if err != nil {
-		return err
-	}
-	defer reader.Close()
-	text, err := io.ReadAll(reader)
-	if err != nil {
-		return err
-	}
-	return home.WriteFile(path, text)
-}
-
-func (p *installedPackages) classPath(b *resolve.Binder, from facts.FileID) []string {
-	if from >= 0 && !p.files.Holds(from) {
-		if id, ok := b.Nearest(b.Dir(from), "pom.xml"); ok {
-			p.pom = filepath.Join(p.files.Root, b.Path(id))
-		}
-	}
-	if _, known := p.classPaths[p.pom]; !known && p.pom != "" {
-		p.classPaths[p.pom] = nil
-		for _, a := range p.maven.classPath(p.pom) {
-			p.classPaths[p.pom] = append(p.classPaths[p.pom], p.maven.file(a, ""))
-		}
-	}
-	return p.classPaths[p.pom]
-}
+func pathOfType(pkg, name string) string { return strings.ReplaceAll(pkg, ".", "/") + "/" + name }
 
 // typeIn finds a top-level type of a library's package.
 func (p *installedPackages) typeIn(b *resolve.Binder, pkg string, q resolve.Query) resolve.Found {
 	if q.Name == "" || q.Lowercase() || q.Space == facts.Methods {
 		return resolve.Found{}
 	}
-	name := strings.ReplaceAll(pkg, ".", "/") + "/" + q.Name + ".java"
-	path := ""
+	jars := []jar{{sources: p.jdk()}}
 	if !strings.HasPrefix(pkg, "java.") {
-		for _, jar := range p.classPath(b, q.From) {
-			if path = p.unpack(jar+"-sources.jar", name); path != "" {
-				break
+		jars = slices.Concat(p.classPath(), jars)
+	}
+	for _, j := range jars {
+		if id, ok := b.Lookup(p.unpack(j.sources, pathOfType(pkg, q.Name)+".java")); ok {
+			if j.unsure {
+				p.files.Doubt(id)
 			}
+			return b.InScope(resolve.Top(id), q, resolve.Declared)
 		}
-	}
-	if path == "" {
-		path = p.unpack(p.jdk(), name)
-	}
-	if id, ok := b.Lookup(path); ok {
-		return b.InScope(resolve.Top(id), q, resolve.Declared)
 	}
 	return resolve.Found{}
 }
@@ -147,10 +86,23 @@ func (p *installedPackages) typeIn(b *resolve.Binder, pkg string, q resolve.Quer
 func (p *installedPackages) noteMissing(pkg, name string) {
 	switch {
 	case !strings.HasPrefix(pkg, "java."):
-		p.files.Lacks(pkg+"."+name, "mvn dependency:sources")
+		p.files.Lacks(pkg+"."+name, p.fetchCommand(pathOfType(pkg, name)+".class"))
 	case p.jdk() == "":
 		p.files.Note(installed.Missing{Problem: "the JDK's lib/src.zip is not installed", Command: "javap " + pkg + "." + name})
 	}
+}
+
+// fetchCommand would download the source of a class. Under Gradle the jar must come first, to tell whose class it is.
+func (p *installedPackages) fetchCommand(class string) string {
+	if _, isMaven := projectAt(p.files.AbsDir(p.files.Asker)); isMaven {
+		return "mvn dependency:sources"
+	}
+	for _, j := range p.classPath() {
+		if p.entries(j.classes)[class] != nil {
+			return "mvn dependency:get " + schema.ShellQuote("-Dartifact="+j.Group+":"+j.ID+":"+j.Version+":jar:sources")
+		}
+	}
+	return "gradle testClasses"
 }
 
 func (p *installedPackages) InModule(b *resolve.Binder, m resolve.Module, q resolve.Query) resolve.Found {

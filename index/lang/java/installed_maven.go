@@ -12,10 +12,48 @@ import (
 	"greppy/index/resolve/installed"
 )
 
-// maven works out a project's dependencies from the POMs in the local repository.
+// maven works out a project's dependencies from the POMs of those that are installed.
 type maven struct {
-	repository string
-	projects   map[string]*effectivePOM // by the path of the POM
+	// file is the path of an artifact's file with an ending such as ".pom".
+	file     func(a manifest.Artifact, ending string) string
+	projects map[string]*effectivePOM // by the path of the POM
+}
+
+// localRepository is where Maven keeps what the project in dir needs.
+func localRepository(dir string) string {
+	user, _ := os.UserHomeDir()
+	top, _ := installed.Nearest(dir, ".mvn")
+	options := string(installed.Text(filepath.Join(top, ".mvn/maven.config")))
+	chosen, _ := manifest.ParseLocalRepository(installed.Text(filepath.Join(user, ".m2/settings.xml"))) // most users have none
+	for option := range strings.FieldsSeq(os.Getenv("MAVEN_OPTS") + " " + options + " " + os.Getenv("MAVEN_ARGS")) {
+		if path, ok := strings.CutPrefix(option, "-Dmaven.repo.local="); ok {
+			chosen = path
+		}
+	}
+	chosen = os.Expand(cmp.Or(chosen, "${user.home}/.m2/repository"), func(name string) string {
+		if name == "user.home" {
+			return user
+		}
+		return os.Getenv(strings.TrimPrefix(name, "env."))
+	})
+	if filepath.IsAbs(chosen) {
+		return chosen
+	}
+	return filepath.Join(cmp.Or(top, dir), chosen)
+}
+
+func inRepository(repository string, a manifest.Artifact, ending string) string {
+	return filepath.Join(repository, strings.ReplaceAll(a.Group, ".", "/"), a.ID, a.Version, a.ID+"-"+a.Version+ending)
+}
+
+// mavenClassPath lists the dependencies of the project whose pom.xml is in dir.
+func mavenClassPath(dir string) (jars []jar) {
+	repository := localRepository(dir)
+	m := maven{func(a manifest.Artifact, ending string) string { return inRepository(repository, a, ending) }, map[string]*effectivePOM{}}
+	for _, a := range m.classPath(m.project(filepath.Join(dir, "pom.xml"))) {
+		jars = append(jars, jar{Artifact: a, sources: m.file(a, sourcesEnding)})
+	}
+	return jars
 }
 
 // effectivePOM is a POM with what it inherits.
@@ -24,11 +62,6 @@ type effectivePOM struct {
 	dependencies []manifest.Artifact
 	// managed has the nearest declaration first.
 	managed []manifest.Artifact
-}
-
-// file is the path of an artifact's file with an ending such as ".pom".
-func (m *maven) file(a manifest.Artifact, ending string) string {
-	return filepath.Join(m.repository, strings.ReplaceAll(a.Group, ".", "/"), a.ID, a.Version, a.ID+"-"+a.Version+ending)
 }
 
 func (m *maven) project(path string) *effectivePOM {
@@ -88,9 +121,8 @@ func (m *maven) managedVersion(p *effectivePOM, wanted manifest.Artifact, seen m
 	return ""
 }
 
-// classPath lists what the project of a pom.xml depends on. As in Maven, the version nearest to the project wins.
-func (m *maven) classPath(pom string) (found []manifest.Artifact) {
-	root := m.project(pom)
+// classPath lists what a project depends on. As in Maven, the version nearest to the project wins.
+func (m *maven) classPath(root *effectivePOM) (found []manifest.Artifact) {
 	seen := map[[2]string]bool{}
 	for queue := []*effectivePOM{root}; len(queue) > 0; queue = queue[1:] {
 		p := queue[0]

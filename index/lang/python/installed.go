@@ -16,34 +16,27 @@ import (
 // types that untyped source lacks, and Described leads from them to the source.
 type installedModules struct {
 	modules
-	files *installed.Files
-	// venv is the virtual environment of the last file of the repository's to ask for a library, or "".
-	venv         string
+	files        *installed.Files
 	venvs        map[string]string // by directory
 	environments map[string]environment
 }
 
 func newLibraries(files *installed.Files) resolve.Libraries {
-	return &installedModules{files: files, venv: findVenv(files.Root, files.Root), venvs: map[string]string{}, environments: map[string]environment{}}
+	return &installedModules{files: files, venvs: map[string]string{}, environments: map[string]environment{}}
 }
 
-// enter takes up the environment of a file, if that is the repository's.
-func (ms *installedModules) enter(file facts.FileID) {
-	if file < 0 || ms.files.Holds(file) {
-		return
-	}
-	dir := ms.files.AbsDir(file)
-	if _, known := ms.venvs[dir]; !known {
-		ms.venvs[dir] = findVenv(ms.files.Root, dir)
-	}
-	ms.venv = ms.venvs[dir]
-}
-
+// env is the environment of the file that asks.
 func (ms *installedModules) env() environment {
-	if _, known := ms.environments[ms.venv]; !known {
-		ms.environments[ms.venv] = readEnvironment(ms.files.Root, ms.venv)
+	dir := ms.files.AbsDir(ms.files.Asker)
+	venv, known := ms.venvs[dir]
+	if !known {
+		venv = findVenv(ms.files.Root, dir)
+		ms.venvs[dir] = venv
 	}
-	return ms.environments[ms.venv]
+	if _, known := ms.environments[venv]; !known {
+		ms.environments[venv] = readEnvironment(ms.files.Root, venv)
+	}
+	return ms.environments[venv]
 }
 
 func (ms *installedModules) Import(b *resolve.Binder, from facts.Sym, specifier string) *resolve.Value {
@@ -54,7 +47,6 @@ func (ms *installedModules) Import(b *resolve.Binder, from facts.Sym, specifier 
 		if _, found := own.Module(); found || isRelative || strings.HasPrefix(specifier, fixturePrefix) {
 			return own
 		}
-		ms.enter(from.File)
 	}
 	if specifier == "ntpath" && ms.files.Holds(from.File) { // os.path offers it first, for Windows
 		return nil
@@ -136,7 +128,6 @@ func (ms *installedModules) Global(b *resolve.Binder, q resolve.Query) resolve.F
 	if !builtins.Has(q.Name) {
 		return resolve.Found{}
 	}
-	ms.enter(q.From)
 	id, ok := b.Lookup(filepath.Join(ms.env().typeshed, "builtins.pyi"))
 	if ms.env().typeshed != "" && ok {
 		return b.InScope(resolve.Top(id), q, resolve.Declared)

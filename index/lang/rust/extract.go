@@ -14,9 +14,10 @@ import (
 
 type walker struct {
 	*extract.Walker
-	reparsed int          // how many macro bodies enclose the current node
-	returns  facts.NodeID // what the current function or closure is declared to return
-	broken   facts.NodeID // what the current loop is left with
+	reparsed int             // how many macro bodies enclose the current node
+	returns  facts.NodeID    // what the current function or closure is declared to return
+	broken   facts.NodeID    // what the current loop is left with
+	pinned   map[string]bool // the locals of the current function that are pinned, by name
 }
 
 // newerSyntax matches what the grammar lacks. Blanking the groups leaves something that it knows.
@@ -58,7 +59,22 @@ func mask(text []byte) {
 			extract.BlankGroups(newerSyntax(), text[max(at-len(line)-1, 0):at+len(next)])
 		}
 	}
+	blankMacroItems(text)
 	copy(text, bytes.ReplaceAll(text, []byte("#[unsafe("), []byte("#[Unsafe("))) // a keyword cannot name an attribute
+}
+
+// blankMacroItems hides the `pub macro name { ... }` of the standard library, which would spoil the items after it.
+func blankMacroItems(text []byte) {
+	for {
+		_, item, found := bytes.Cut(text, []byte("\npub macro "))
+		end := bytes.Index(item, []byte("\n}"))
+		if !found || end < 0 {
+			return
+		}
+		start := len(text) - len(item) - len("pub macro ")
+		extract.Blank(text[start : len(text)-len(item)+end+len("\n}")])
+		text = item[end:]
+	}
 }
 
 // Problems lists the syntax errors in text.

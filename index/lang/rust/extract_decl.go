@@ -80,10 +80,13 @@ func (w *walker) function(n syntax.Node) {
 	id, frame := w.declare(kind, n, body)
 	defer w.Leave(frame)
 	var params []facts.NodeID
+	defer func(outer map[string]bool) { w.pinned = outer }(w.pinned)
+	w.pinned = nil
 	for p := range n.Field("parameters").Children() {
 		pattern := p.Field("pattern")
 		if p.Is("self_parameter") || pattern.Is("self") {
 			flags |= facts.Receiver
+			w.notePinned("self", headName(p.Field("type")) == "Pin")
 			params = append(params, w.Param("self", cmp.Or(w.typ(p.Field("type")), w.selfValue()), facts.Any))
 		} else if p.Is("parameter") {
 			typ := w.typ(p.Field("type"))

@@ -176,6 +176,7 @@ func (w *walker) let(n syntax.Node) {
 		declared = value
 	}
 	w.pattern(n.Field("pattern"), declared)
+	w.notePinned(n.Field("pattern").Text(), isPinMacro(n.Field("value")))
 }
 
 // assignment gives a type to a local that was declared without one: `let reader; reader = open();`
@@ -216,7 +217,7 @@ func (w *walker) match(n syntax.Node, expected facts.NodeID) (value facts.NodeID
 func (w *walker) callee(n syntax.Node, use facts.Use) facts.NodeID {
 	switch n.Type() {
 	case "field_expression":
-		return w.pathStep(w.expr(n.First(), 0), n.Field("field"), facts.Methods, use)
+		return w.pathStep(w.receiver(n.First(), n.Field("field").Text()), n.Field("field"), facts.Methods, use)
 	case "identifier", "scoped_identifier", "generic_function":
 		return w.path(n, facts.Values, use)
 	}

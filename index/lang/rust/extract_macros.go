@@ -93,6 +93,10 @@ func (w *walker) itemMacro(n syntax.Node) {
 	}
 	w.formatCaptures(tokens)
 	first := len(w.Defs)
+	if name := headName(n.Field("macro")); name == "cfg_if" || name == "cfg_select" {
+		w.branches(tokens)
+		return
+	}
 	w.macroInput(tokens, w.items)
 	if !strings.HasSuffix(n.Field("macro").Text(), "thread_local") {
 		return
@@ -100,6 +104,19 @@ func (w *walker) itemMacro(n syntax.Node) {
 	for i := first; i < len(w.Defs); i++ {
 		if d := &w.Defs[i]; d.Kind == facts.Var {
 			d.Type = w.Builtin("LocalKey", d.Type)
+		}
+	}
+}
+
+// branches walks the input of cfg_if! or cfg_select!: conditions, each with the items that it declares.
+func (w *walker) branches(tokens syntax.Node) {
+	for c := range tokens.Children() {
+		if !c.Is("token_tree") || !strings.HasPrefix(c.Text(), "{") {
+			w.PassOver(c)
+		} else if block := w.asBlock(c); block.Ok() {
+			w.inMacro(func() { w.items(block) })
+		} else {
+			w.scan(c, false)
 		}
 	}
 }
@@ -119,6 +136,11 @@ func (w *walker) macro(n syntax.Node) facts.NodeID {
 			values = w.children(list)
 		}
 	})
+	if isPinMacro(n) && !n.Parent().Is("let_declaration") { // pin!(a, b) declares each of them again
+		for local := range n.Child("token_tree").Children() {
+			w.notePinned(local.Text(), true)
+		}
+	}
 	switch name.Field("name").Or(name).Text() {
 	case "vec":
 		return w.Builtin("Vec", firstValue(values))

@@ -42,6 +42,9 @@ func (ms installedModules) InModule(b *resolve.Binder, m resolve.Module, q resol
 	if !ms.files.Holds(m.Sym.File) || q.Name == "super" {
 		return ms.modules.InModule(b, m, q)
 	}
+	if q.ViaWildcard() && isForOtherPlatform(moduleName(b, m.Sym)) {
+		return resolve.Found{}
+	}
 	visible := func(d *facts.Def) bool {
 		isReachable := !q.ViaWildcard() || d.Is(facts.Exported) || isAbove(b, m.Sym, q.From)
 		return isReachable && (d.Kind != facts.Module || q.Space != facts.Values)
@@ -58,6 +61,13 @@ func (ms installedModules) InModule(b *resolve.Binder, m resolve.Module, q resol
 		f.Value = resolve.Foreign(q.Name)
 	}
 	return f
+}
+
+func moduleName(b *resolve.Binder, m facts.Sym) string {
+	if m.Def != facts.NoDef {
+		return b.Def(m).Name
+	}
+	return filepath.Base(strings.TrimSuffix(strings.TrimSuffix(b.Path(m.File), ".rs"), "/mod"))
 }
 
 type macroKey struct{ name, dir string }
@@ -89,8 +99,16 @@ func (ms installedModules) macroIn(b *resolve.Binder, name string, dirs ...strin
 }
 
 func (ms installedModules) Around(b *resolve.Binder, scope facts.Sym, q resolve.Query) resolve.Found {
-	if f := ms.FileModules.Around(b, scope, q); f.Decided() || ms.files.Holds(scope.File) {
+	if f := ms.FileModules.Around(b, scope, q); f.Decided() {
 		return f
+	}
+	if ms.files.Holds(scope.File) {
+		// A wildcard starts with a macro or a module. Seeking those through the other wildcards, of which libc has
+		// hundreds that lead back to each other, would take seconds.
+		if q.Space == facts.Macros || q.Space == facts.Types && q.Lowercase() {
+			return ms.Undeclared(b, q)
+		}
+		return resolve.Found{}
 	}
 	if f := ms.modules.Around(b, scope, q); !f.Value.IsForeign() {
 		return f
@@ -125,11 +143,14 @@ func (ms installedModules) Global(b *resolve.Binder, q resolve.Query) resolve.Fo
 			return resolve.Found{Value: m}
 		}
 	}
-	path := standardPath(q.Name)
+	path := homeOf(preludeHomes, q.Name)
+	if isWritten := q.From >= 0 && q.Space != facts.Any; path == "" && !isWritten {
+		path = homeOf(modelHomes, q.Name)
+	}
 	if path == "" && q.Space == facts.Any && q.Lowercase() {
 		return ms.macroIn(b, q.Name, ms.standardDirs()...)
 	}
-	if path == "" || q.From >= 0 && q.Space != facts.Any && !isInPrelude(q.Name) {
+	if path == "" {
 		return resolve.Found{}
 	}
 	crate, rest, _ := strings.Cut(path, "::")
@@ -141,39 +162,6 @@ func (ms installedModules) Global(b *resolve.Binder, q resolve.Query) resolve.Fo
 	f.Open = false
 	return f
 }
-
-// standardHomes says where the names of the prelude are declared, and after them the model's other types. Going there
-// directly spares parsing all that the prelude re-exports.
-var standardHomes = [...]struct{ path, names string }{
-	{"core::option", "Option"}, {"core::option::Option", "Some None"}, {"core::result", "Result"}, {"core::result::Result", "Ok Err"},
-	{"alloc::vec", "Vec"}, {"alloc::string", "String ToString"}, {"alloc::boxed", "Box"}, {"alloc::borrow", "ToOwned"},
-	{"core::clone", "Clone"}, {"core::default", "Default"}, {"core::cmp", "PartialEq PartialOrd Eq Ord"},
-	{"core::convert", "AsRef AsMut From Into TryFrom TryInto"}, {"core::ops", "Drop Fn FnMut FnOnce"},
-	{"core::iter", "Iterator IntoIterator DoubleEndedIterator ExactSizeIterator Extend FromIterator"},
-	{"core::mem", "drop size_of size_of_val align_of align_of_val"}, {"core::future", "Future IntoFuture"},
-	{"core::task", "Poll"}, {"core::pin", "Pin"}, {"core::ptr", "NonNull"}, {"core::cell", "RefCell"}, {"alloc::sync", "Arc Weak"}, {"alloc::rc", "Rc"},
-	{"std::sync", "Mutex OnceLock"}, {"std::thread", "LocalKey"}, {"std::collections", "HashMap HashSet VecDeque"},
-}
-
-const preludeHomes = 16
-
-func standardHome(name string) int {
-	for i, home := range standardHomes {
-		if slices.Contains(strings.Fields(home.names), name) {
-			return i
-		}
-	}
-	return -1
-}
-
-func standardPath(name string) string {
-	if at := standardHome(name); at >= 0 {
-		return standardHomes[at].path
-	}
-	return ""
-}
-
-func isInPrelude(name string) bool { return standardHome(name) < preludeHomes }
 
 // Extending searches a type's crate, or all three standard ones, for the lines that open an impl for it.
 func (ms installedModules) Extending(_ *resolve.Binder, typ facts.Sym, name string) (ids []facts.FileID) {
@@ -189,7 +177,8 @@ func (ms installedModules) Extending(_ *resolve.Binder, typ facts.Sym, name stri
 		}
 	case name == "slice":
 		word, test = "impl", func(before, after string) bool {
-			return before == "" && strings.HasSuffix(after, "] {") && !strings.Contains(after, " for ") && !strings.Contains(after, "*")
+			isOthers := strings.Contains(after, " for ") || strings.Contains(after, "*")
+			return before == "" && strings.HasSuffix(after, "] {") && !isOthers
 		}
 	case isPrimitive(name):
 		test = func(before, _ string) bool { return before == "impl " }
@@ -208,55 +197,4 @@ func (ms installedModules) Extending(_ *resolve.Binder, typ facts.Sym, name stri
 func opensImpl(before, _ string) bool {
 	before = strings.TrimPrefix(strings.TrimSpace(before), "unsafe ")
 	return strings.HasPrefix(before, "impl") || strings.HasSuffix(before, "for") && !strings.HasPrefix(before, "//")
-}
-
-// commonTypes have the methods that most calls on a value of unknown type turn out to be.
-const commonTypes = "Clone Into ToString ToOwned TryInto Option Result Ord Iterator IntoIterator Default"
-
-// Likely offers the methods of the integers, which a macro declares, and for other values those of the commonest types and traits.
-func (ms installedModules) Likely(b *resolve.Binder, receiver string, q resolve.Query) (syms []facts.Sym) {
-	if q.Space == facts.Fields || len(ms.standardDirs()) == 0 {
-		return nil
-	}
-	if id, ok := b.Lookup(filepath.Join(ms.standardDir("core"), macroFile(receiver))); ok {
-		for def, d := range b.File(id).Named(q.Name) {
-			if sym := (facts.Sym{File: id, Def: def}); d.Kind.Callable() && inMacro(b, sym) {
-				return []facts.Sym{sym}
-			}
-		}
-	}
-	for name := range strings.FieldsSeq(commonTypes) {
-		typ := b.ValueOf(ms.Global(b, resolve.Query{From: q.From, Name: name, Space: facts.Types}))
-		for _, sym := range b.Member(typ, q).Syms() {
-			if d := b.Def(sym); ms.files.Holds(sym.File) && d.Trait == "" && d.Is(facts.Exported) && !slices.Contains(syms, sym) {
-				syms = append(syms, sym)
-			}
-		}
-		if len(syms) > 0 && name != "Option" {
-			break
-		}
-	}
-	return syms
-}
-
-// macroFile is the file of core with the macro that declares a type's methods, or "".
-func macroFile(typ string) string {
-	switch {
-	case strings.HasPrefix(typ, "AtomicU"), strings.HasPrefix(typ, "AtomicI"):
-		return "sync/atomic.rs"
-	case isPrimitive(typ) && typ[0] == 'u':
-		return "num/uint_macros.rs"
-	case isPrimitive(typ) && typ[0] == 'i':
-		return "num/int_macros.rs"
-	}
-	return ""
-}
-
-func inMacro(b *resolve.Binder, sym facts.Sym) bool {
-	for ; sym.Def != facts.NoDef; sym = b.Parent(sym) {
-		if b.Def(sym).Kind == facts.Macro {
-			return true
-		}
-	}
-	return false
 }

@@ -19,9 +19,7 @@ type registry struct {
 	files *installed.Files
 	// library is the directory of rust-src that has std, core and alloc, or "".
 	library func() string
-	// lockDir has the Cargo.lock of the last file of the repository's to name a crate.
-	lockDir string
-	locks   map[string][]manifest.LockedCrate
+	locks   map[string]*lockFile // by directory
 	// packages has the manifest of each directory that was asked about.
 	packages map[string]*manifest.Cargo
 	locked   map[string]manifest.LockedCrate // by the directory that it was found in
@@ -30,7 +28,7 @@ type registry struct {
 func newRegistry(files *installed.Files) *registry {
 	return &registry{
 		files: files, library: sync.OnceValue(func() string { return findLibrary(files.Root) }),
-		locks: map[string][]manifest.LockedCrate{}, packages: map[string]*manifest.Cargo{}, locked: map[string]manifest.LockedCrate{},
+		locks: map[string]*lockFile{}, packages: map[string]*manifest.Cargo{}, locked: map[string]manifest.LockedCrate{},
 	}
 }
 
@@ -40,8 +38,11 @@ func findLibrary(root string) string {
 	if dir := installed.Dir(os.Getenv("RUST_SRC_PATH")); dir != "" {
 		return dir
 	}
-	channel, _ := manifest.ParseRustChannel(installed.Text(filepath.Join(root, "rust-toolchain.toml")))
-	channel = cmp.Or(channel, strings.TrimSpace(string(installed.Text(filepath.Join(root, "rust-toolchain")))))
+	pinned := installed.Text(filepath.Join(installed.Nearest(root, "rust-toolchain", "rust-toolchain.toml")))
+	channel, err := manifest.ParseRustChannel(pinned)
+	if err != nil { // the older form is only the channel
+		channel = strings.TrimSpace(string(pinned))
+	}
 	toolchains := filepath.Join(installed.Home("RUSTUP_HOME", ".rustup"), "toolchains")
 	entries, _ := os.ReadDir(toolchains)
 	for _, entry := range entries {
@@ -118,20 +119,19 @@ func (r *registry) rootFile(p *repo.Repo, from facts.FileID, name string) string
 	if !own.DependsOn(name) || r.isStandardDir(dir) {
 		return ""
 	}
-	user, renames := r.locked[dir], own.Renames(own)
+	lock, user, renames := r.lock(), r.locked[dir], own.Renames(own)
 	if !r.files.Holds(from) {
-		r.readLock(dir)
-		user, renames = r.find(func(c manifest.LockedCrate) bool { return c.Name == own.Package && c.Source == "" }), crateOf(p, from).renames
+		user, renames = lock.find(func(c manifest.LockedCrate) bool { return c.Name == own.Package && c.Source == "" }), crateOf(p, from).renames
 	}
 	for _, dependency := range user.Dependencies {
 		words := strings.Fields(dependency)
-		if len(words) == 0 || words[0] != renames[name] && (renames[name] != "" || strings.ReplaceAll(words[0], "-", "_") != name) {
+		if len(words) == 0 || underscored(words[0]) != underscored(cmp.Or(renames[name], name)) {
 			continue
 		}
-		c := r.find(func(c manifest.LockedCrate) bool {
+		c := lock.find(func(c manifest.LockedCrate) bool {
 			return c.Name == words[0] && (len(words) == 1 || c.Version == words[1])
 		})
-		if found := r.locate(c); found != "" {
+		if found := r.locate(lock, c); found != "" {
 			r.locked[found] = c
 			_, library := r.packageOf(found)
 			return filepath.Join(found, library.LibPath)
@@ -143,32 +143,38 @@ func (r *registry) rootFile(p *repo.Repo, from facts.FileID, name string) string
 	return ""
 }
 
-// readLock reads from the disk, since a library's repository often ignores its Cargo.lock.
-func (r *registry) readLock(dir string) {
-	for _, r.lockDir = range installed.Above(dir) {
-		if _, read := r.locks[r.lockDir]; !read {
-			r.locks[r.lockDir], _ = manifest.ParseCargoLock(installed.Text(filepath.Join(r.lockDir, "Cargo.lock")))
-		}
-		if len(r.locks[r.lockDir]) > 0 {
-			return
-		}
-	}
+func underscored(name string) string { return strings.ReplaceAll(name, "-", "_") }
+
+// lockFile is a Cargo.lock.
+type lockFile struct {
+	dir    string
+	crates []manifest.LockedCrate
 }
 
-func (r *registry) find(test func(manifest.LockedCrate) bool) manifest.LockedCrate {
-	if at := slices.IndexFunc(r.locks[r.lockDir], test); at >= 0 {
-		return r.locks[r.lockDir][at]
+// lock is that of the file that asks. It is read from the disk, since a library's repository often ignores it.
+func (r *registry) lock() *lockFile {
+	dir, name := installed.Nearest(r.files.AbsDir(r.files.Asker), "Cargo.lock")
+	if r.locks[dir] == nil {
+		crates, _ := manifest.ParseCargoLock(installed.Text(filepath.Join(dir, name))) // without one, nothing has been fetched
+		r.locks[dir] = &lockFile{dir, crates}
+	}
+	return r.locks[dir]
+}
+
+func (l *lockFile) find(test func(manifest.LockedCrate) bool) manifest.LockedCrate {
+	if at := slices.IndexFunc(l.crates, test); at >= 0 {
+		return l.crates[at]
 	}
 	return manifest.LockedCrate{}
 }
 
 // locate looks in vendor, in the registries, and among the checkouts of git dependencies.
-func (r *registry) locate(c manifest.LockedCrate) string {
+func (r *registry) locate(lock *lockFile, c manifest.LockedCrate) string {
 	if c.Name == "" {
 		return ""
 	}
 	home, versioned := installed.Home("CARGO_HOME", ".cargo"), c.Name+"-"+c.Version
-	candidates := []string{filepath.Join(r.lockDir, "vendor", versioned), filepath.Join(r.lockDir, "vendor", c.Name)}
+	candidates := []string{filepath.Join(lock.dir, "vendor", versioned), filepath.Join(lock.dir, "vendor", c.Name)}
 	patterns := []string{"registry/src/*/" + versioned}
 	const shortCommit = 7
 	if _, commit, ok := strings.Cut(c.Source, "#"); ok && len(commit) >= shortCommit {

@@ -33,7 +33,14 @@ func (w *walker) array(n syntax.Node, expected facts.NodeID, keep bool) facts.No
 		}
 		items = append(items, walk(c, w.Of(facts.OpElement, expected)))
 	}
-	return w.Builtin("Array", w.Union(items...))
+	array := w.Builtin("Array", w.Union(items...))
+	for n.Parent().Is("array", "object", "pair") {
+		n = n.Parent()
+	}
+	if n.Parent().Is("as_expression") && n.Parent().Has("const") {
+		return w.readOnly(array)
+	}
+	return array
 }
 
 // object walks a literal. Its functions are definitions. Its other properties are recorded only if keep

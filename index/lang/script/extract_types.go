@@ -14,9 +14,11 @@ import (
 func (w *walker) typ(n syntax.Node) facts.NodeID {
 	switch n.Type() {
 	case "":
-	case "type_annotation", "parenthesized_type", "readonly_type", "optional_type", "constraint", "default_type",
+	case "type_annotation", "parenthesized_type", "optional_type", "constraint", "default_type",
 		"opting_type_annotation", "omitting_type_annotation", "adding_type_annotation":
 		return w.typ(n.First())
+	case "readonly_type":
+		return w.readOnly(w.typ(n.First()))
 	case "required_parameter", "optional_parameter":
 		return w.typ(n.Field("type"))
 	case "type_identifier", "nested_type_identifier", "member_expression":
@@ -78,6 +80,13 @@ func (w *walker) typ(n syntax.Node) facts.NodeID {
 		w.types(n)
 	}
 	return 0
+}
+
+func (w *walker) readOnly(typ facts.NodeID) facts.NodeID {
+	if typ == 0 {
+		return 0
+	}
+	return w.Builtin(library.ReadOnly, typ)
 }
 
 func (w *walker) types(list syntax.Node) []facts.NodeID {
@@ -173,7 +182,9 @@ func (w *walker) generic(n syntax.Node) facts.NodeID {
 				return w.All(args[0], w.without(args[0], keys))
 			}
 			return args[0]
-		case "Partial", "Required", "Readonly", "NonNullable", "Exclude", "Extract", "NoInfer":
+		case "Readonly":
+			return w.readOnly(args[0])
+		case "Partial", "Required", "NonNullable", "Exclude", "Extract", "NoInfer":
 			return args[0] // even if it is unknown: the result is no library's type
 		case "ComponentProps", "ComponentPropsWithRef", "ComponentPropsWithoutRef":
 			if n.Field("type_arguments").First().Is("type_query") {

@@ -17,12 +17,21 @@ import (
 type installedModules struct {
 	modules
 	files *installed.Files
-	// home is the directory whose node_modules have the globals: that of the last file of the repository's to ask for one.
-	home string
+	homes map[string]string // by directory
 }
 
 func newLibraries(files *installed.Files) resolve.Libraries {
-	return &installedModules{files: files, home: files.Root}
+	return &installedModules{files: files, homes: map[string]string{}}
+}
+
+// home is the directory whose node_modules have the globals for the file that asks.
+func (ms *installedModules) home() string {
+	dir := ms.files.AbsDir(ms.files.Asker)
+	if _, known := ms.homes[dir]; !known {
+		found, _ := installed.Nearest(dir, "node_modules")
+		ms.homes[dir] = cmp.Or(found, ms.files.Root)
+	}
+	return ms.homes[dir]
 }
 
 func (ms *installedModules) Import(b *resolve.Binder, from facts.Sym, specifier string) *resolve.Value {
@@ -61,6 +70,19 @@ func (*installedModules) DeclaresPackage(path string) bool {
 	return isDeclaration(path) && !strings.Contains(path, "/typescript/lib/lib.") && !strings.Contains(path, "/@types/node/")
 }
 
+// ReadOnlyName knows that only arrays lose members by `readonly`.
+func (*installedModules) ReadOnlyName(typ string) string {
+	if typ == "Array" {
+		return "ReadonlyArray"
+	}
+	return ""
+}
+
+// isPlatformFile reports whether a file is one of TypeScript's own declarations of the globals.
+func (ms *installedModules) isPlatformFile(id facts.FileID) bool {
+	return ms.files.Holds(id) && strings.Contains(ms.files.Path(id), "/typescript/lib/lib.")
+}
+
 // nodeModule finds `declare module "fs"` among Node's declarations.
 func (ms *installedModules) nodeModule(b *resolve.Binder, dir, specifier string) *resolve.Value {
 	types := findPackage(dir, "@types/node")
@@ -97,7 +119,7 @@ func (ms *installedModules) Undeclared(b *resolve.Binder, q resolve.Query) resol
 
 // Around lets the declarations of a global in other files add to those in a library's own.
 func (ms *installedModules) Around(b *resolve.Binder, scope facts.Sym, q resolve.Query) resolve.Found {
-	if scope.Def == facts.NoDef && ms.files.Holds(scope.File) && strings.HasPrefix(filepath.Base(b.Path(scope.File)), "lib.") {
+	if scope.Def == facts.NoDef && ms.isPlatformFile(scope.File) {
 		if f := ms.Global(b, q); f.Ok() {
 			return f
 		}
@@ -105,10 +127,18 @@ func (ms *installedModules) Around(b *resolve.Binder, scope facts.Sym, q resolve
 	return ms.modules.Around(b, scope, q)
 }
 
-// Attached adds what the other files of a package declare for one of its interfaces, as those of lodash do for all its functions.
+// Attached adds what the repository declares for a global interface such as Window, and what the other files of a package
+// declare for one of its interfaces, as those of lodash do for all its functions.
 func (ms *installedModules) Attached(b *resolve.Binder, owner *resolve.Value, q resolve.Query) []facts.Sym {
 	members := ms.modules.Attached(b, owner, q)
 	typ, _ := owner.Type()
+	if ms.isPlatformFile(typ.File) {
+		for _, a := range ambientDeclarations(b, typ.File, b.Def(typ).Name) {
+			if a.module == 0 && b.Def(a.Sym).Kind == facts.Interface {
+				members = append(members, b.Children(a.Sym, q.Name)...)
+			}
+		}
+	}
 	if !ms.files.Holds(typ.File) || b.Def(typ).Kind != facts.Interface || !ms.DeclaresPackage(b.Path(typ.File)) {
 		return members
 	}
@@ -137,13 +167,11 @@ func (ms *installedModules) Global(b *resolve.Binder, q resolve.Query) resolve.F
 	if ms.files.CodeOnly {
 		return resolve.Found{}
 	}
-	if q.From >= 0 && !ms.files.Holds(q.From) {
-		ms.home = nearestInstall(ms.files.AbsDir(q.From))
-	}
-	return b.RememberLookup(globalKey{ms.home, q.Name, q.Space}, func() resolve.Found {
+	home := ms.home()
+	return b.RememberLookup(globalKey{home, q.Name, q.Space}, func() resolve.Found {
 		isModelled := b.Standard(q).Ok()
 		declares := installed.After("interface", "var", "let", "const", "function", "namespace", "class", "type")
-		for _, paths := range ms.globalFiles(b) {
+		for _, paths := range ms.globalFiles(b, home) {
 			var syms []facts.Sym
 			for _, id := range ms.files.Spelling(paths, q.Name, declares) {
 				syms = append(syms, globalsIn(b, id, q.Name)...)
@@ -154,10 +182,10 @@ func (ms *installedModules) Global(b *resolve.Binder, q resolve.Query) resolve.F
 			}
 		}
 		// Vitest declares each of its globals as the export of that name. To tsc, such an augmentation yields to the files above.
-		if dir := findPackage(ms.home, "vitest"); dir != "" && ms.files.Spelling([]string{dir + "/globals.d.ts"}, q.Name, declares) != nil {
-			return b.Member(ms.inPackages(ms.home, "vitest"), q)
+		if dir := findPackage(home, "vitest"); dir != "" && ms.files.Spelling([]string{dir + "/globals.d.ts"}, q.Name, declares) != nil {
+			return b.Member(ms.inPackages(home, "vitest"), q)
 		}
-		if (isModelled || isStandard(q.Name)) && findPackage(ms.home, "typescript") == "" {
+		if (isModelled || isStandard(q.Name)) && findPackage(home, "typescript") == "" {
 			ms.files.Note(installed.Missing{Problem: q.Name + " is built in, and its declarations are not installed", Command: "npm install --no-save typescript"})
 		}
 		return resolve.Found{}
@@ -194,11 +222,11 @@ func isQuoted(b *resolve.Binder, module facts.Sym) bool {
 type globalFilesKey string
 
 // globalFiles lists the files that declare globals, in groups. The first group that has a name decides.
-func (ms *installedModules) globalFiles(b *resolve.Binder) [][]string {
-	return repo.Once(b.Repo, globalFilesKey(ms.home), func() [][]string {
+func (ms *installedModules) globalFiles(b *resolve.Binder, home string) [][]string {
+	return repo.Once(b.Repo, globalFilesKey(home), func() [][]string {
 		in := func(name, below string) []string {
 			// One copy for the whole repository, if it has one, spares a name the same meaning twice.
-			if dir := cmp.Or(findPackage(ms.files.Root, name), findPackage(ms.home, name)); dir != "" {
+			if dir := cmp.Or(findPackage(ms.files.Root, name), findPackage(home, name)); dir != "" {
 				return ms.files.In(filepath.Join(dir, below), ".d.ts")
 			}
 			return nil

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,16 +30,6 @@ func findPackage(dir, name string) string {
 		}
 	}
 	return ""
-}
-
-// nearestInstall is the closest directory from dir upward that has a node_modules, or dir.
-func nearestInstall(dir string) string {
-	for _, above := range installed.Above(dir) {
-		if installed.Dir(filepath.Join(above, "node_modules")) != "" {
-			return above
-		}
-	}
-	return dir
 }
 
 // inPackages prefers a package's own declarations, then those in @types, and then its code.
@@ -73,15 +62,19 @@ func entryPoints(dir, subpath string) (paths []string) {
 	return paths
 }
 
-// rankOf puts declarations first, and last the copies that are made for old compilers or for a browser's download.
+// rankOf puts declarations first, those for `import` before those for `require`. Last come the copies that are made for
+// old compilers or for a browser's download.
 func rankOf(target string) int {
+	isCopy := slices.ContainsFunc([]string{"/ts3", "/ts4", "/ts5", ".min."}, func(part string) bool { return strings.Contains(target, part) })
 	switch {
-	case strings.Contains(target, "/ts3") || strings.Contains(target, "/ts4") || strings.Contains(target, "/ts5") || strings.Contains(target, ".min."):
-		return 2
-	case isDeclaration(target):
+	case isCopy:
+		return 3
+	case strings.HasSuffix(target, ".d.mts"):
 		return 0
+	case isDeclaration(target):
+		return 1
 	}
-	return 1
+	return 2
 }
 
 // firstFile finds the first path that names a file with one of the endings: itself, with that ending in place of its own, or as a directory.
@@ -89,7 +82,7 @@ func (ms *installedModules) firstFile(paths, endings []string) *resolve.Value {
 	for _, path := range paths {
 		var candidates []string
 		stem, extension := path, filepath.Ext(path)
-		if slices.Contains(codeEndings, extension) {
+		if slices.Contains(codeEndings, extension) || isDeclaration(path) {
 			stem = strings.TrimSuffix(strings.TrimSuffix(path, extension), ".d")
 			candidates = []string{path, stem + ".d" + strings.Replace(extension, "js", "ts", 1)}
 		}
@@ -112,13 +105,10 @@ func (ms *installedModules) firstFile(paths, endings []string) *resolve.Value {
 
 // installCommand goes by the nearest lock file.
 func installCommand(dir string) string {
-	for _, above := range installed.Above(dir) {
-		for _, tool := range [...]struct{ lock, name string }{
-			{"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"}, {"package-lock.json", "npm"},
-		} {
-			if _, err := os.Stat(filepath.Join(above, tool.lock)); err == nil {
-				return tool.name + " install"
-			}
+	_, lock := installed.Nearest(dir, "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "package-lock.json")
+	for _, tool := range [...]string{"pnpm", "yarn", "bun"} {
+		if strings.HasPrefix(lock, tool) {
+			return tool + " install"
 		}
 	}
 	return "npm install"

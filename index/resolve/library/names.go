@@ -22,6 +22,8 @@ const (
 	// Without is a builtin type among the parts of an intersection. It takes keys out of its first argument:
 	// the members of the others, or the name of one that is called Key and that name.
 	Without, Key = "$without", "key "
+	// ReadOnly is a builtin type: its argument, which must not be changed.
+	ReadOnly = "$readonly"
 	// KeysOf is the type of the names of its argument's members. BoundOf, with a number after it, is the bound of
 	// that parameter of its first argument, a generic type, which is given the others. Only traced facts have them.
 	KeysOf, BoundOf = "$keys", "$bound "

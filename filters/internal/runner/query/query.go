@@ -22,7 +22,7 @@ import (
 	"greppy/index/diff"
 	"greppy/index/graph"
 	"greppy/index/home"
-	"greppy/index/resolve"
+	"greppy/index/resolve/external"
 	"greppy/index/store"
 	"greppy/index/walk"
 	"greppy/schema"
@@ -40,14 +40,15 @@ type Query struct {
 	// ReachUnindexed lets names and locations reach source files that are not indexed, such as a
 	// library's. Each is parsed alone, and its symbols are External.
 	ReachUnindexed bool
+	// CommonMeanings lets a library's name yield each thing that the code often means by it, and not only the commonest.
+	CommonMeanings bool
 
 	call       *runner.Call
 	fileGraphs map[string]*graph.Graph
 	placed     map[string]placedFile
 	leftOut    func() []walk.Part
 
-	libraryResolver *resolve.LibraryResolver
-	followed        map[graph.Symbol]graph.Certainty
+	finder *external.Finder
 }
 
 // Open returns the current index of the call's root, building it first if need be. Without

@@ -15,8 +15,14 @@ import (
 	"greppy/schema"
 )
 
-// Resolve reads one operand: a symbol in any spelling, FILE:LINE, or a file.
+// Resolve reads one operand: a symbol in any spelling, FILE:LINE, or a file. With CommonMeanings, an ambiguous name
+// may give a library's definition along with the error.
 func (q *Query) Resolve(operand string) ([]Target, error) {
+	if q.ReachUnindexed {
+		if targets, err := q.onLine(operand); targets != nil || err != nil {
+			return targets, err
+		}
+	}
 	loc, path, locationErr := q.location(operand)
 	if locationErr == nil {
 		return q.at(path, loc)
@@ -87,10 +93,20 @@ func (q *Query) name(written string) ([]Target, error) {
 			return targets, err
 		}
 	}
+	_, ambiguous := errors.AsType[*graph.AmbiguousError](err)
+	isOurs := g == q.Graph && (err == nil || ambiguous)
+	isShared := isOurs && q.ReachUnindexed && q.hasOtherMeaning(written)
+	if ambiguous && isShared && q.CommonMeanings {
+		return q.besideCandidates(written), NotFound(err)
+	}
 	if err != nil {
 		return nil, NotFound(err)
 	}
-	return named(symbols), nil
+	targets := named(symbols)
+	for i, s := range symbols {
+		targets[i].Guess = isShared && s.ID() != written
+	}
+	return targets, nil
 }
 
 func named(symbols []graph.Symbol) []Target {

@@ -23,6 +23,8 @@ type Target struct {
 	EndLine int
 	// Namesakes is how many definitions the same name yielded, this one included.
 	Namesakes int
+	// InLibrary says that a name was followed into a library, and Guess that it may mean something else.
+	InLibrary, Guess bool
 	// IsFrame says that the line is one of a stack trace.
 	IsFrame bool
 	// Record is the piped record, if there was one.
