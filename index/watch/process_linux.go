@@ -18,7 +18,7 @@ import (
 
 const (
 	// startedEnv tells the watcher that it is one. Its value is the inode of its socket's file.
-	startedEnv = "GREPPY_WATCHER"
+	startedEnv = "GREPPY_WATCHER_SOCKET"
 	// listenerFD is the first descriptor after the standard three.
 	listenerFD = 3
 	backlog    = 64

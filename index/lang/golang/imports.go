@@ -107,10 +107,7 @@ func dirNames(p *repo.Repo) map[string]bool {
 // repository counts after those, the nearest first, since it is most likely the source of what is imported.
 func mounts(p *repo.Repo, own goModule) []mount {
 	return repo.Once(p, mountsKey{own.dir}, func() (list []mount) {
-		modules := slices.Clone(goModules(p))
-		slices.SortStableFunc(modules, func(x, y goModule) int {
-			return repo.SharedDirs(y.dir+"/", own.dir+"/") - repo.SharedDirs(x.dir+"/", own.dir+"/")
-		})
+		modules := nearestFirst(goModules(p), own.dir)
 		main, replaced := workspace(p, own)
 		for _, m := range main {
 			list = append(list, mount{m.Module, m.dir})
@@ -127,6 +124,17 @@ func mounts(p *repo.Repo, own goModule) []mount {
 		slices.SortStableFunc(list, func(x, y mount) int { return len(y.path) - len(x.path) })
 		return list
 	})
+}
+
+// nearestFirst orders modules by how many directories they share with dir, and otherwise as they are.
+func nearestFirst(modules []goModule, dir string) []*goModule {
+	byShared := make([][]*goModule, strings.Count(dir, "/")+2)
+	for i := range modules {
+		shared := repo.SharedDirs(modules[i].dir+"/", dir+"/")
+		byShared[shared] = append(byShared[shared], &modules[i])
+	}
+	slices.Reverse(byShared)
+	return slices.Concat(byShared...)
 }
 
 // workspace lists the modules that are built together with own, which comes first, and what their go.work replaces.

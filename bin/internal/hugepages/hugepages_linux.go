@@ -1,0 +1,4 @@
+package hugepages
+
+// #cgo LDFLAGS: -Wl,--wrap=mmap
+import "C"
