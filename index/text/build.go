@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"iter"
 	"math"
 	"math/bits"
 	"path/filepath"
@@ -48,13 +49,15 @@ func Stale(root string, tree *walk.Tree) bool {
 	for _, id := range tree.ChangedSince(x.tree) {
 		changed += readCost(tree, id)
 	}
-	return costsLess(tree, 0, tree.Len(), changed*limits.StaleTextShare)
+	return costsLess(tree, allFiles(tree).between(0, tree.Len()), changed*limits.StaleTextShare)
 }
 
-// costsLess reports whether searching a half-open range of files is less work than bound. It looks at no more than that much.
-func costsLess(tree *walk.Tree, from, to int, bound int64) bool {
-	for id := from; id < to && bound > 0; id++ {
-		bound -= readCost(tree, id)
+// costsLess reports whether searching some files is less work than bound. It looks at no more than that much.
+func costsLess(tree *walk.Tree, files iter.Seq[int], bound int64) bool {
+	for id := range files {
+		if bound -= readCost(tree, id); bound <= 0 {
+			break
+		}
 	}
 	return bound > 0
 }

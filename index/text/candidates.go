@@ -49,7 +49,7 @@ func NewCandidateFilter(directory string, needs regex.Needs, withIgnoreFiles boo
 	for id := range candidates.between(from, to) {
 		kept, left = append(kept, x.tree.Path(id)), left+readCost(x.tree, id)
 	}
-	if left > limits.SelectiveBytes && costsLess(x.tree, from, to, left*limits.SelectiveShare) {
+	if left > limits.SelectiveBytes && costsLess(x.tree, allFiles(x.tree).between(from, to), left*limits.SelectiveShare) {
 		return nil, ErrCommon
 	}
 	changed, err := x.tree.Changed(x.root, dir, x.vouched)
@@ -147,6 +147,10 @@ func (f *CandidateFilter) Entries(dir string) (entries []fs.DirEntry, ok bool) {
 		return nil, false
 	}
 	for _, path := range f.below[dir] {
+		if _, isFile := f.tree.Lookup(path); isFile || f.tree.HasDir(path) {
+			entries = append(entries, knownEntry{f.root, path, !isFile})
+			continue
+		}
 		info, err := os.Lstat(f.root + "/" + path)
 		if err != nil {
 			return nil, false
@@ -154,6 +158,23 @@ func (f *CandidateFilter) Entries(dir string) (entries []fs.DirEntry, ok bool) {
 		entries = append(entries, fs.FileInfoToDirEntry(info))
 	}
 	return entries, true
+}
+
+// A knownEntry is a regular file or a directory that the tree has, in a directory that has not changed.
+type knownEntry struct {
+	root, path string
+	isDir      bool
+}
+
+func (e knownEntry) Name() string               { return filepath.Base(e.path) }
+func (e knownEntry) IsDir() bool                { return e.isDir }
+func (e knownEntry) Info() (fs.FileInfo, error) { return os.Lstat(e.root + "/" + e.path) }
+
+func (e knownEntry) Type() fs.FileMode {
+	if e.isDir {
+		return fs.ModeDir
+	}
+	return 0
 }
 
 func (f *CandidateFilter) inTree(path string) string {

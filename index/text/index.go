@@ -21,7 +21,6 @@ package text
 import (
 	"cmp"
 	"io/fs"
-	"iter"
 	"math/bits"
 	"os"
 	"path/filepath"
@@ -125,51 +124,6 @@ func (x *Index) Close() { home.Unmap(x.data) }
 // Size is the size of the index in bytes.
 func (x *Index) Size() int64 { return int64(len(x.data)) }
 
-// A fileSet has a bit for each file id.
-type fileSet []uint64
-
-// between yields the ids in a half-open range.
-func (s fileSet) between(from, to int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i := from / 64; i*64 < to; i++ {
-			for word := s[i]; word != 0; word &= word - 1 {
-				if id := i*64 + bits.TrailingZeros64(word); from <= id && id < to && !yield(id) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func (s fileSet) keep(other fileSet) {
-	for i := range s {
-		s[i] &= other[i]
-	}
-}
-
-func (s fileSet) count() (n int) {
-	for _, word := range s {
-		n += bits.OnesCount64(word)
-	}
-	return n
-}
-
-func (s fileSet) add(other fileSet) {
-	for i := range s {
-		s[i] |= other[i]
-	}
-}
-
-func (x *Index) noFiles() fileSet { return make(fileSet, x.tree.Len()/64+1) }
-
-func (x *Index) allFiles() fileSet {
-	s := x.noFiles()
-	for i := range s {
-		s[i] = ^uint64(0)
-	}
-	return s
-}
-
 func (x *Index) encoded(list int) []byte {
 	var start uint32
 	if list > 0 {
@@ -185,9 +139,9 @@ func (x *Index) list(i int) fileSet {
 	data := x.encoded(i)
 	if uint32(xxh3.Hash(data)) != x.buckets[i].checksum {
 		_ = os.Remove(x.path) // if it stays, the damage is only found again
-		return x.allFiles()
+		return allFiles(x.tree)
 	}
-	set := x.noFiles()
+	set := noFiles(x.tree)
 	var window uint64
 	for id, have := -1, 0; ; {
 		for ; have <= 56 && len(data) > 0; have, data = have+8, data[1:] {
@@ -203,31 +157,26 @@ func (x *Index) list(i int) fileSet {
 	}
 }
 
-// holders returns the files that may have all the grams. It takes the shortest lists first, and stops
-// once they no longer rule out enough to repay their decoding: the files that are left then mostly match.
+// holders returns the files that may have all the grams. It takes the shortest lists first, and stops once
+// their decoding has cost half as much as reading the files that are left would: those then mostly match.
 func (x *Index) holders(needed []gram, decoded map[int]fileSet) fileSet {
-	// Reading a file takes about as long as decoding this many bytes. Patience is in lists.
-	const bytesPerFile, patience = 1000, 3
+	// Decoding a byte takes about as long as searching this many.
+	const decodeCost = 40
 	lists := make([]int, len(needed))
 	for i, g := range needed {
 		lists[i] = g.list(len(x.buckets) - firstGramList)
 	}
 	slices.SortFunc(lists, func(a, b int) int { return cmp.Or(len(x.encoded(a))-len(x.encoded(b)), a-b) })
-	holders, inVain := x.allFiles(), 0
-	left := holders.count()
+	holders, spent := allFiles(x.tree), int64(0)
 	for _, list := range slices.Compact(lists) {
-		size := len(x.encoded(list))
-		if inVain >= patience || left*bytesPerFile < size {
-			break
-		}
 		if decoded[list] == nil {
+			spent += decodeCost * int64(len(x.encoded(list)))
+			if costsLess(x.tree, holders.between(0, x.tree.Len()), 2*spent) {
+				break
+			}
 			decoded[list] = x.list(list)
 		}
 		holders.keep(decoded[list])
-		before := left
-		if left = holders.count(); size > bytesPerFile/4 && (before-left)*bytesPerFile < size {
-			inVain++
-		}
 	}
 	return holders
 }
@@ -235,9 +184,9 @@ func (x *Index) holders(needed []gram, decoded map[int]fileSet) fileSet {
 // candidates returns the files that could match when the index was built.
 func (x *Index) candidates(needs regex.Needs) fileSet {
 	decoded := map[int]fileSet{}
-	result := x.allFiles()
+	result := allFiles(x.tree)
 	for _, choice := range plan(needs) {
-		either := x.noFiles()
+		either := noFiles(x.tree)
 		for _, needed := range choice {
 			either.add(x.holders(needed, decoded))
 		}
