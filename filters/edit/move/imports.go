@@ -2,6 +2,7 @@ package move
 
 import (
 	"slices"
+	"strings"
 
 	"greppy/index/account"
 	"greppy/index/facts"
@@ -64,13 +65,43 @@ func DropImports(src account.Source, id facts.FileID, edited string) (string, er
 	if err != nil {
 		return "", err
 	}
-	f, used := e.From, e.usedImports()
+	f, used, usedWithin := e.From, e.usedImports(), e.innerImports(true)
 	f.Text = normalise(edited).text
+	for place, imp := range e.innerImports(false) {
+		if _, wasUsed := usedWithin[place]; wasUsed {
+			f.Drop(imp)
+		}
+	}
+	if err := flush(f); err != nil {
+		return "", err
+	}
 	used[f] = slices.DeleteFunc(used[f], func(imp moving.Import) bool { return e.isImportedFrom(f, imp) })
 	if err := e.dropUnused(used); err != nil {
 		return "", err
 	}
 	return e.stored[f].restore(f.Text), e.failure
+}
+
+// innerImport tells an import inside a definition from all others, wherever the lines move.
+type innerImport struct{ scope, name string }
+
+// innerImports finds the imports inside the source's functions and inline modules that are needed there, or are not.
+func (e *engine) innerImports(needed bool) map[innerImport]moving.Import {
+	f, found := e.From, map[innerImport]moving.Import{}
+	for _, imp := range f.Imports() {
+		if imp.Level != moving.Local || imp.Exports || imp.Binds == "" {
+			continue
+		}
+		id := f.Facts().Around(int32(strings.Count(f.Text[:imp.Statement.Start], "\n") + 1))
+		if id == facts.NoDef {
+			continue
+		}
+		scope := moving.Span{Start: int(f.Facts().Defs[id].Start), End: int(f.Facts().Defs[id].End)}
+		if e.Needs(f, imp, scope.Has) == needed {
+			found[innerImport{f.Facts().Qualified(id), imp.Binds}] = imp
+		}
+	}
+	return found
 }
 
 // usedImports lists, for each file that is about to change, the imports that its code needs.

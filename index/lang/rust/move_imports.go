@@ -264,9 +264,9 @@ func callsMethodOf(m *moving.Move, trait facts.Sym, f *moving.File, in moving.Pa
 // lendsMethods reports whether an import from a library may be a trait whose methods a part of a file calls.
 func lendsMethods(m *moving.Move, l leaf, f *moving.File, in moving.Part) bool {
 	var code strings.Builder
-	for n := range f.Root().Children() {
-		if in(int(n.End()) - 2) {
-			code.WriteString(n.Text() + "\n")
+	for at := range len(f.Text) {
+		if in(at) {
+			code.WriteByte(f.Text[at])
 		}
 	}
 	for _, d := range l.file.Facts().Named(l.Binds) {
