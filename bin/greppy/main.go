@@ -4,7 +4,6 @@ package main
 import (
 	"os"
 
-	_ "greppy/bin/internal/hugepages"
 	_ "greppy/bin/internal/strip"
 	_ "greppy/filters/grep/early" // hands plain grep calls over before main
 	"greppy/filters/tree"

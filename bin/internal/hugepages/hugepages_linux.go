@@ -1,4 +1,0 @@
-package hugepages
-
-// #cgo LDFLAGS: -Wl,--wrap=mmap
-import "C"
