@@ -107,7 +107,7 @@ func TestKeptResultsAreUsedAndMayBeLost(t *testing.T) {
 	ask := func() string { return r.Run("impact", "base.Root", "--json").Stdout + r.Run("where-am-i").Stdout }
 	settle(r)
 	want, paths := ask(), keptFiles(r)
-	if len(paths) != 2 {
+	if len(paths) != 3 {
 		t.Fatalf("kept %q", paths)
 	}
 	for _, path := range paths {

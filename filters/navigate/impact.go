@@ -123,7 +123,7 @@ func emitImpact(c *runner.Call, q *query.Query, reached *graph.Impact, walk grap
 	if reached.Unfinished {
 		c.Stop()
 	}
-	return emitTree(c, q, reached.Reached, func(r *graph.Reach, hinted bool) *schema.Code {
+	record := func(r *graph.Reach, hinted bool) *schema.Code {
 		if r.Parent != nil && !walk.Outgoing {
 			return useRecord(c, r.Via, hinted)
 		}
@@ -142,7 +142,34 @@ func emitImpact(c *runner.Call, q *query.Query, reached *graph.Impact, walk grap
 			row.Line = int(r.Via.Ref.Line)
 		}
 		return row
+	}
+	hints := hintsAhead(c, q, reached.Reached)
+	return emitTree(c, q, reached.Reached, func(r *graph.Reach, hinted bool) *schema.Code {
+		hint, isMade := hints[r]
+		if !isMade || !hinted {
+			return record(r, hinted)
+		}
+		row := record(r, false)
+		row.Hint, row.Composed = hint.Sentence, hint.IsComposed
+		return row
 	})
+}
+
+// hintsAhead makes together the hints of a long answer that prints them all, as its rows come in no order of files.
+func hintsAhead(c *runner.Call, q *query.Query, forest []*graph.Reach) map[*graph.Reach]graph.Hint {
+	if !c.JSON || c.Limit > 0 || len(forest) < limits.KeptItems {
+		return nil
+	}
+	rows := slices.DeleteFunc(slices.Clone(forest), func(r *graph.Reach) bool { return r.Parent == nil || !q.Wants(r.Symbol) })
+	symbols := make([]graph.Symbol, len(rows))
+	for i, r := range rows {
+		symbols[i] = r.Symbol
+	}
+	hints := make(map[*graph.Reach]graph.Hint, len(rows))
+	for i, hint := range q.Graph.Hints(symbols) {
+		hints[rows[i]] = hint
+	}
+	return hints
 }
 
 // summarise gives the size of the whole, which a capped tree does not show, and what was not followed.

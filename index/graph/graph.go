@@ -139,3 +139,5 @@ func (m *memo[K, V]) get(key K, compute func() V) V {
 	}
 	return entry.(func() V)()
 }
+
+func (m *memo[K, V]) forget(key K) { m.entries.Delete(key) }
