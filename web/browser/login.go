@@ -36,7 +36,7 @@ func (s *Session) cookieJar(ctx context.Context, method string, cookies any) ([]
 // keepLogin is session save and session load. The command reads and writes the file.
 func (r *run) keepLogin() error {
 	if r.Arg(0) == "load" {
-		return r.loadLogin(r.Task.Login)
+		return r.loadLogin(r.Login)
 	}
 	s, state, withheld := r.session, login.New(), 0
 	holdsSecret := func(name, value string) bool {

@@ -121,9 +121,10 @@ func (s *Session) Resume(ctx context.Context, verb string) (notice string, err e
 	var cookies int
 	s.browser.locked(func() {
 		page, cookies, s.restoredCookies = s.unopened, s.restoredCookies, 0
-		if verb == "open" || verb == "goto" {
+		switch verb {
+		case "open", "goto":
 			page, s.unopened = nil, nil
-		} else if verb == "session" {
+		case "session":
 			page = nil
 		}
 	})

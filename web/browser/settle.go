@@ -11,8 +11,8 @@ import (
 	"greppy/schema/limits"
 )
 
-// quietPeriod is how long a page must stay unchanged to count as settled.
-const quietPeriod = 30 * time.Millisecond
+// quietPeriod is how long a page must stay unchanged to count as settled: a frame and a half.
+const quietPeriod = 25 * time.Millisecond
 
 // An activity is the value of activity in page/activity.js, and what the browser knows besides.
 type activity struct {

@@ -86,7 +86,7 @@ const INPUT_ROLES = new Map(Object.entries({
  * @returns {string}
  */
 function roleOf(el) {
-  const explicit = collapseSpace(el.getAttribute("role")).split(" ")[0].toLowerCase();
+  const explicit = el.getAttribute("role")?.trim().split(/\s/)[0].toLowerCase();
   if (explicit && explicit !== "none" && explicit !== "presentation") return explicit;
   if (el instanceof HTMLInputElement && el.list && !PICKER_TYPES.has(el.type)) return "combobox";
   if (el instanceof HTMLSelectElement && el.size > 1) return "listbox";
@@ -214,6 +214,9 @@ function isReadOnly(el) {
 
 /** @param {Element} el */
 function statesOf(el) {
+  // Most of a long page is links, and asking for each state is a large part of reading it.
+  const plainLink = el.localName === "a" && !el.getAttributeNames().some((name) => name.startsWith("aria-"));
+  if (plainLink) return isDisabled(el) ? ["disabled"] : [];
   const expanded = el.localName === "summary" ? String(el.parentElement?.hasAttribute("open")) : el.getAttribute("aria-expanded");
   const mixed = el.matches("input[type=checkbox]:indeterminate, [aria-checked=mixed], [aria-pressed=mixed]");
   return Object.entries({
@@ -235,6 +238,7 @@ function statesOf(el) {
  * @param {Element} el
  */
 function hrefOf(el) {
+  if (el instanceof HTMLAnchorElement && el.hasAttribute("href")) return el.href;
   const href = (el.hasAttribute("href") ? el : el.closest("a[href]"))?.getAttribute("href") ?? null;
   return href !== null && URL.canParse(href, document.baseURI) ? new URL(href, document.baseURI).href : href;
 }

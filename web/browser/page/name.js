@@ -65,9 +65,9 @@ function writtenName(el) {
 
 /** @param {Element} el */
 function accessibleName(el) {
-  if (!CONTROLS.has(roleOf(el))) return "";
-  const naming = { control: el };
-  const given = givenName(el, naming).trim() || (NAMED_BY_CONTENT.has(roleOf(el)) ? contentName(el, naming).trim() : "");
+  const role = roleOf(el), naming = { control: el };
+  if (!CONTROLS.has(role)) return "";
+  const given = givenName(el, naming).trim() || (NAMED_BY_CONTENT.has(role) ? contentName(el, naming).trim() : "");
   return collapseSpace(given || ["title", "placeholder", "aria-placeholder"].map((name) => el.getAttribute(name)).find(Boolean));
 }
 
