@@ -30,6 +30,7 @@ func searchCommand() *cli.Command {
 		Name: "search", Operands: "QUESTION", Min: 1, Max: 1,
 		Summary: "list the eight definitions likeliest to do what QUESTION says",
 		Details: "Ask in plain English; the code need not share a word with it. `-` reads the question from stdin.\n" +
+			"It may be a whole bug report, whose names, paths, messages and stack frames all count.\n" +
 			"Until the repository is embedded, the model reads only the best matches by words, unless --wait is given.",
 		Examples: []string{`greppy search "restrict a value to a range"`, `greppy search "retry a request" --kind function --limit 3 --json | greppy read -`},
 		Style:    schema.Style{Hints: true},
@@ -73,7 +74,7 @@ func newSearcher(c *runner.Call) (*searcher, error) {
 		q.question = string(text)
 	}
 	if len(q.question) > limits.QueryBytes {
-		return nil, runner.Usagef("the question is longer than %d bytes; say in a sentence what the code does", limits.QueryBytes).
+		return nil, runner.Usagef("the question is longer than %d bytes; keep the summary, the message and the stack trace", limits.QueryBytes).
 			Try("greppy search-pattern TEXT --fixed, for exact text")
 	}
 	q.question = strings.TrimSpace(q.question)
@@ -120,16 +121,17 @@ func (q *searcher) noticeIfDegraded() {
 
 func (q *searcher) byMeaning(limit int) []rank.Hit {
 	defer q.noticeIfDegraded() // ranking embeds the candidates
+	frames, question := q.ReadReport(q.question)
 	options := rank.Options{
 		Limit: limit, File: q.call.WantsFile, Kind: func(kind facts.Kind) bool { return q.call.WantsKind(kind.String()) },
-		VectorsOnly: os.Getenv(byVariable) == "vectors",
+		Frames: frames, VectorsOnly: os.Getenv(byVariable) == "vectors",
 	}
-	hits := rank.Search(q.index, q.question, options)
+	hits := rank.Search(q.index, question, options)
 	if merged := q.mergePrototypes(hits); len(merged) == len(hits) || limit == 0 {
 		return merged
 	}
 	options.Limit *= 2 // each function may have come twice
-	hits = q.mergePrototypes(rank.Search(q.index, q.question, options))
+	hits = q.mergePrototypes(rank.Search(q.index, question, options))
 	return hits[:min(len(hits), limit)]
 }
 

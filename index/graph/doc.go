@@ -91,7 +91,7 @@ func FirstSentence(doc string) string {
 			words = append(words, strings.Fields(line)...)
 		}
 	}
-	text := plain(strings.Join(words, " "))
+	text := Plain(strings.Join(words, " "))
 	return clip(strings.TrimRight(text[:sentenceEnd(text)], " :"), limits.HintBytes)
 }
 
@@ -132,10 +132,10 @@ func sentenceEnd(text string) int {
 	return len(text)
 }
 
-// plain removes the markup of Javadoc, JSDoc, reStructuredText, Markdown and XML
+// Plain removes the markup of Javadoc, JSDoc, reStructuredText, Markdown and XML
 // comments. It is written by hand because compiling patterns would cost a query
 // more than all its hints do.
-func plain(text string) string {
+func Plain(text string) string {
 	var b strings.Builder
 	for text != "" {
 		shown, size := markup(text)

@@ -5,9 +5,11 @@ import "time"
 // Search by meaning.
 const (
 	// QueryBytes is the size of the longest question.
-	QueryBytes = 4 << 10
+	QueryBytes = 64 << 10
 	// QueryWords is how many different words of a question are looked up.
-	QueryWords = 48
+	QueryWords = 96
+	// QueryPhrases is how many words from its start are compared with the code's messages.
+	QueryPhrases = 2000
 	// PassageTokens is how much of a definition the model reads, and QueryTokens how much of a question.
 	PassageTokens, QueryTokens = 256, 512
 	// WordTokens replaces both for a model that reads words and not code.

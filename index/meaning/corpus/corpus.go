@@ -31,15 +31,17 @@ type File struct {
 	ID      facts.FileID
 	First   int32 // the number of Entries[0]
 	Entries []Entry
+	// Words counts those of all its fields.
+	Words int32
+	// Test is set if the whole file is one.
+	Test bool
 
 	segment *segment
 	at      int // of Entries[0] in the segment
 }
 
 // Uses lists the NameHash of each name that Entries[i] refers to.
-func (f *File) Uses(i int) []uint32 {
-	return f.segment.uses[f.segment.useEnds[f.at+i]:f.segment.useEnds[f.at+i+1]]
-}
+func (f *File) Uses(i int) []uint32 { return f.segment.usesOf(f.at + i) }
 
 // Key names the passage that stands for an entry.
 func (c *Corpus) Key(entry *Entry) vectors.Key { return entry.keys[c.Form] }
@@ -51,52 +53,46 @@ func (c *Corpus) Locate(entry int32) (*File, int) {
 }
 
 func assemble(snapshot *store.Snapshot, segments []*segment) (c *Corpus, missing []facts.FileID) {
-	type place struct {
-		segment *segment
-		file    *fileRecord
-	}
+	type place struct{ segment, file int32 }
 	places := make(map[uint64]place, snapshot.Len())
-	for _, s := range slices.Backward(segments) {
-		s.number, s.size, s.liveSize = slices.Repeat([]int32{absent}, len(s.entries)), 0, 0
-		for i, file := range s.files {
-			places[file.identity] = place{s, &s.files[i]}
+	for i, s := range slices.Backward(segments) {
+		s.places, s.size, s.liveSize = slices.Repeat([]int32{absent}, len(s.files)), 0, 0
+		for f, file := range s.files {
+			places[file.identity] = place{int32(i), int32(f)}
 			s.size += file.size
 		}
 	}
-	c = &Corpus{snapshot: snapshot, segments: segments}
+	c = &Corpus{snapshot: snapshot, segments: segments, Files: make([]File, 0, len(places))}
 	for id := range facts.FileID(snapshot.Len()) {
-		if !snapshot.Parsed(id) || lang.OutlineOnly(snapshot.Path(id)) {
+		if !snapshot.Parsed(id) {
 			continue
 		}
 		p, ok := places[identity(snapshot.Path(id), snapshot.Hash(id))]
 		if !ok {
-			missing = append(missing, id)
+			if !lang.OutlineOnly(snapshot.Path(id)) {
+				missing = append(missing, id)
+			}
 			continue
 		}
-		c.Files = append(c.Files, File{id, int32(c.Len), p.segment.entries[p.file.first:][:p.file.count], p.segment, int(p.file.first)})
-		p.segment.liveSize += p.file.size
-		for i := range p.file.count {
-			p.segment.number[p.file.first+i] = int32(c.Len)
-			c.Len++
-			if !p.segment.entries[p.file.first+i].Is(Test | SharesPassage) {
-				c.Code++
-			}
-		}
+		s := segments[p.segment]
+		file := &s.files[p.file]
+		s.places[p.file], s.liveSize = int32(len(c.Files)), s.liveSize+file.size
+		c.Files = append(c.Files, File{id, int32(c.Len), s.entries[file.first:][:file.count], file.words, file.code == 0, s, int(file.first)})
+		c.Len, c.Code = c.Len+int(file.count), c.Code+int(file.code)
 	}
 	return c, missing
 }
 
-// Postings appends the entries that have a stemmed word, in no particular order.
-func (c *Corpus) Postings(list []Posting, stem string) []Posting {
+// Postings visits the entries that have a term, in no particular order.
+func (c *Corpus) Postings(term string, visit func(Posting, *Entry)) {
 	for _, s := range c.segments {
-		for i, term := range s.from(stem) {
-			if term == stem {
-				list = s.read(list, i)
+		for i, found := range s.from(term) {
+			if found == term {
+				s.read(i, c.Files, visit)
 			}
 			break
 		}
 	}
-	return list
 }
 
 // Completions lists, in order, the stemmed words that are prefix and up to extra

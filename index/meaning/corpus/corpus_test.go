@@ -36,7 +36,9 @@ func write(root, name, text string) {
 
 func TestPassages(t *testing.T) {
 	root := newRoot(t)
-	write(root, "mail_queue.py", `"""Outgoing mail."""
+	write(root, "mail_queue.py", `# Copyright 2020 Someone.
+# Licensed under the MIT license.
+"""Outgoing mail."""
 class Outbox:
     """Holds letters. They wait for a flush."""
     limit = 10
@@ -45,21 +47,44 @@ class Outbox:
         # oldest first
         for letter in self.letters:
             smtp.deliver(letter, "high priority")
+
+class Relay:
+    """Hands each :class:`+"`~mail.queue.Letter`"+` to the next server. See https://example.com/relay"""
+
+    def hand(self): pass
 `)
 	c := must(Open(must(store.Open(root, store.Options{})), home.Layers{Own: t.TempDir()}, Options{}))
-	var got []string
-	c.Passages(c.Files[0].ID, func(_ vectors.Key, passage string) { got = append(got, passage) })
-	want := []string{
-		"mail queue. outgoing mail. outbox. mail queue",
-		"outbox. holds letters. they wait for a flush. class limit all. mail queue",
-		"flush all. outbox. oldest first high priority. smtp letter letters deliver. mail queue",
-	}
-	if !slices.Equal(got, want) {
-		t.Fatalf("got\n%s", strings.Join(got, "\n"))
+	for form, want := range map[Form][]string{
+		AsWords: {
+			"mail queue. copyright 2020 someone licensed under the mit license outgoing mail. outbox relay. mail queue",
+			"outbox. holds letters. they wait for a flush. class limit all. mail queue",
+			"flush all. outbox. oldest first high priority. smtp letter letters deliver. mail queue",
+			"relay. hands each mail queue letter to the next server. see https example com relay. class hand. mail queue",
+			"hand. relay. pass. mail queue",
+		},
+		AsCode: {
+			"mail_queue.py\nOutgoing mail.\nOutbox Relay flushAll hand",
+			"mail_queue.py Outbox\nHolds letters. They wait for a flush.\nclass Outbox: limit = 10 flushAll",
+			"mail_queue.py Outbox.flushAll\n\n" + `def flushAll(self, smtp): # oldest first for letter in self.letters: smtp.deliver(letter, "high priority")`,
+			"mail_queue.py Relay\nHands each Letter to the next server. See",
+			"mail_queue.py Relay.hand\n\ndef hand(self): pass",
+		},
+	} {
+		var got []string
+		c.Form = form
+		c.Passages(c.Files[0].ID, func(_ vectors.Key, passage string) { got = append(got, passage) })
+		if !slices.Equal(got, want) {
+			t.Errorf("got\n%s", strings.Join(got, "\n\n"))
+		}
 	}
 }
 
 var vocabulary = strings.Fields("open shut read write seek lock flush merge")
+
+func postingsOf(c *Corpus, term string) (list []Posting) {
+	c.Postings(term, func(p Posting, _ *Entry) { list = append(list, p) })
+	return list
+}
 
 // dump is everything that a corpus can tell.
 func dump(c *Corpus) string {
@@ -70,9 +95,9 @@ func dump(c *Corpus) string {
 		}
 	}
 	for _, word := range vocabulary {
-		postings := c.Postings(nil, terms.Stem(word))
+		postings := postingsOf(c, terms.Stem(word))
 		slices.SortFunc(postings, func(a, b Posting) int { return cmp.Compare(a.Entry, b.Entry) })
-		fmt.Fprintln(&b, word, postings)
+		fmt.Fprintln(&b, word, postings, c.CountNames([]uint32{NameHash(word)}))
 	}
 	return b.String()
 }

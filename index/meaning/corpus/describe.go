@@ -27,10 +27,13 @@ const (
 )
 
 // longestField bounds the work for one definition, however deeply others nest in it.
-const longestField = 8 << 10
+const longestField = 16 << 10
 
-// A Description is the text of a definition, or of a file, by field.
-type Description [Fields]string
+// A Description is the text of a definition, or of a file, by field. After the fields come the
+// strings of its body alone, a line each.
+type Description [Fields + 1]string
+
+const literals = Fields
 
 // Describe cuts the description of a definition from its file's text. A type
 // is described without the bodies of its methods, and a file, which is
@@ -39,21 +42,17 @@ func Describe(file string, text []byte, f *facts.File, id facts.DefID) Descripti
 	syntax := lang.ReadingOf(f.Language).Prose
 	if id == facts.NoDef {
 		dir, base := path.Split(file)
-		code, prose := separate(outline(text, f, id, 0, int32(len(text))), syntax)
+		code, prose, _ := separate(outline(text, f, id, 0, int32(len(text))), syntax)
 		return Description{Name: strings.TrimSuffix(base, path.Ext(base)), Owner: dir, Doc: prose, Code: code}
 	}
 	d := &f.Defs[id]
 	doc := graph.Doc(text, d)
 	summary := graph.FirstSentence(doc)
-	from := max(d.BodyStart, d.DocEnd)
-	var body string
-	if d.Kind.IsType() || d.Kind == facts.Module || d.Kind == facts.Heading {
-		body = outline(text, f, id, from, d.End)
-	} else {
-		body = cut(text, from, d.End)
+	code, prose, quoted := separate(body(text, f, id), syntax)
+	if d.BodyStart == d.End && !d.Kind.Callable() {
+		_, _, quoted = separate(cut(text, d.Decl, d.End), syntax) // the value of a constant
 	}
-	code, prose := separate(body, syntax)
-	signature, remarks := separate(cut(text, d.Decl, d.BodyStart), syntax)
+	signature, remarks, _ := separate(cut(text, d.Decl, d.BodyStart), syntax)
 	return Description{
 		Name:      d.Name,
 		Owner:     strings.TrimSuffix(f.Qualified(id), d.Name),
@@ -62,7 +61,18 @@ func Describe(file string, text []byte, f *facts.File, id facts.DefID) Descripti
 		Doc:       afterSummary(doc[:min(len(doc), longestField)], summary),
 		Prose:     remarks + prose,
 		Code:      code,
+		literals:  quoted,
 	}
+}
+
+// body is a definition's text after its signature and its doc comment.
+func body(text []byte, f *facts.File, id facts.DefID) string {
+	d := &f.Defs[id]
+	from := max(d.BodyStart, d.DocEnd)
+	if d.Kind.IsType() || d.Kind == facts.Module || d.Kind == facts.Heading {
+		return outline(text, f, id, from, d.End)
+	}
+	return cut(text, from, d.End)
 }
 
 func cut(text []byte, from, to int32) string {
@@ -96,18 +106,18 @@ func outline(text []byte, f *facts.File, outer facts.DefID, from, to int32) stri
 	return b.String() + cut(text, from, to)
 }
 
-// separate splits source into its code, and its comments and strings. It knows
+// separate splits source into its code, its comments and strings, and those strings alone. It knows
 // only the marks that most languages share, as a mistake merely moves words
 // from one field to the other.
-func separate(source string, syntax descriptor.ProseSyntax) (code, prose string) {
+func separate(source string, syntax descriptor.ProseSyntax) (code, prose, quoted string) {
 	if syntax.Everything {
-		return "", source
+		return "", source, ""
 	}
-	var codes, proses strings.Builder
+	var codes, proses, quotes strings.Builder
 	for {
 		at := strings.IndexAny(source, "/#\"'`")
 		if at < 0 {
-			return codes.String() + source, proses.String()
+			return codes.String() + source, proses.String(), quotes.String()
 		}
 		codes.WriteString(source[:at])
 		codes.WriteByte(' ')
@@ -133,6 +143,10 @@ func separate(source string, syntax descriptor.ProseSyntax) (code, prose string)
 			inside, source, _ = strings.Cut(source, end)
 			proses.WriteString(inside)
 			proses.WriteByte('\n')
+			if open == end {
+				quotes.WriteString(inside)
+				quotes.WriteByte('\n')
+			}
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package corpus
 
 import (
+	"strings"
+
 	"github.com/zeebo/xxh3"
 
 	"greppy/index/bom"
@@ -15,8 +17,10 @@ type Entry struct {
 	keys [forms]vectors.Key
 	// Def is facts.NoDef in the entry of a file.
 	Def facts.DefID
-	// Name is the NameHash of its name.
-	Name uint32
+	// Name is the NameHash of its name, and Owner that of the type or function that it belongs to, or 0.
+	Name, Owner uint32
+	// Lines is its height in the source.
+	Lines int32
 	// Lengths counts the words of each field.
 	Lengths [Fields]uint16
 	Kind    facts.Kind
@@ -80,7 +84,10 @@ func (s source) each(visit func(entry Entry, description *Description, passages 
 	}
 	describe(Entry{Def: facts.NoDef, Traits: shared})
 	for id, d := range s.facts.Definitions() {
-		entry, parent := Entry{Def: id, Name: NameHash(d.Name), Kind: d.Kind, Traits: shared}, s.facts.Enclosing(id)
+		entry, parent := Entry{Def: id, Name: NameHash(d.Name), Lines: d.EndLine - d.Line + 1, Kind: d.Kind, Traits: shared}, s.facts.Enclosing(id)
+		if owners, ok := strings.CutSuffix(s.facts.Qualified(id), "::"+d.Name); ok {
+			entry.Owner = NameHash(owners[strings.LastIndexByte(owners, ':')+1:])
+		}
 		if d.Is(facts.Test) {
 			entry.Traits |= Test
 		}

@@ -182,15 +182,13 @@ func build(snapshot *store.Snapshot, dir string, files []facts.FileID, run *home
 func buildSegment(snapshot *store.Snapshot, dir string, files []facts.FileID) (*segment, error) {
 	b := newBuilder()
 	for _, id := range files {
-		record := fileRecord{size: snapshot.Size(id), first: int32(len(b.entries))}
 		// A file that has changed under us is left out, and will be missing next time.
 		if source, ok := readSource(snapshot, id); ok {
 			uses := source.uses()
+			b.files = append(b.files, fileRecord{identity: identity(source.path, snapshot.Hash(id)), size: snapshot.Size(id), first: int32(len(b.entries))})
 			source.each(func(entry Entry, description *Description, _ [forms]string) {
 				b.add(entry, description, uses[entry.Def+1])
 			})
-			record.identity, record.count = identity(source.path, snapshot.Hash(id)), int32(len(b.entries))-record.first
-			b.files = append(b.files, record)
 		}
 	}
 	data := b.encode()

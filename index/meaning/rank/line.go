@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"greppy/index/meaning"
+	"greppy/index/meaning/corpus"
 	"greppy/index/meaning/terms"
 )
 
@@ -12,9 +13,10 @@ import (
 func LineScorer(x *meaning.Index, text string) func(line string) float64 {
 	weights, total := map[string]float64{}, 1e-6
 	for _, word := range parse(text).words {
-		stem := terms.Stem(word)
-		weights[stem] = float64(rarity(len(x.Corpus.Postings(nil, stem)), x.Corpus.Len))
-		total += weights[stem]
+		having := 0
+		x.Corpus.Postings(word.stem, func(corpus.Posting, *corpus.Entry) { having++ })
+		weights[word.stem] = float64(rarity(having, x.Corpus.Len) * word.emphasis())
+		total += weights[word.stem]
 	}
 	return func(line string) (share float64) {
 		seen := map[string]bool{}

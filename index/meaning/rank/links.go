@@ -1,23 +1,29 @@
 package rank
 
-import "greppy/index/meaning/hashed"
+import (
+	"greppy/index/meaning/corpus"
+	"greppy/index/meaning/hashed"
+)
 
-// links is what the whole repository says about one name. It goes by names and
+// links is what the repository says about one name. It goes by names and
 // not by resolved uses, as binding them for every candidate would take seconds.
 type links struct {
-	definitions int
-	files       int // that use it
-	lastFile    int32
-	// callerName is the best share of the question in the name of a definition that uses it.
-	callerName float32
-	// callerRelevance is the greatest relevance of a definition that uses it, and relevance that of one that has it.
+	corpus.NameCount
+	// callerRelevance is the greatest relevance of a candidate that uses it, and relevance that of one that has it.
 	callerRelevance, relevance float32
 }
 
-// A linkTable has the links of some names.
+// A linkTable has the links of the names that the pool's files define.
 type linkTable struct {
 	names *hashed.Table[uint32]
 	links []links
+}
+
+// namesPerFile bounds the names that speak for one file.
+const namesPerFile = 200
+
+func namesOf(file *corpus.File) []corpus.Entry {
+	return file.Entries[1:min(len(file.Entries), namesPerFile)]
 }
 
 // of returns nil for a name that is not in the table.
@@ -28,51 +34,43 @@ func (w *linkTable) of(name uint32) *links {
 	return nil
 }
 
-// newLinkTable has every name that is defined in a file of the pool.
-func (s *search) newLinkTable(pool []candidate) *linkTable {
-	files, size := map[int32]bool{}, 0
-	for _, c := range pool {
-		if f := s.fileOf[c.entry]; !files[f] {
-			files[f], size = true, size+len(s.corpus.Files[f].Entries)
+func (s *search) newLinkTable(pool []candidate, files []int32) *linkTable {
+	size := len(pool)
+	for _, f := range files {
+		size += len(namesOf(&s.corpus.Files[f]))
+	}
+	w, names := &linkTable{names: hashed.New[uint32](size)}, make([]uint32, 0, size)
+	add := func(name uint32) {
+		if _, ok := w.names.Find(name); !ok {
+			w.names.Add(name, len(names))
+			names = append(names, name)
 		}
 	}
-	w := &linkTable{names: hashed.New[uint32](size), links: make([]links, 0, size)}
-	for f := range files {
-		for _, entry := range s.corpus.Files[f].Entries[1:] {
-			if w.of(entry.Name) == nil {
-				w.names.Add(entry.Name, len(w.links))
-				w.links = append(w.links, links{lastFile: -1})
-			}
+	for i := range pool {
+		add(pool[i].Name)
+	}
+	for _, f := range files {
+		for _, entry := range namesOf(&s.corpus.Files[f]) {
+			add(entry.Name)
 		}
+	}
+	w.links = make([]links, len(names))
+	for i, count := range s.corpus.CountNames(names) {
+		w.links[i].NameCount = count
 	}
 	return w
 }
 
-// link gathers, in one pass over the repository, the links that bear on the pool.
-func (s *search) link(pool []candidate) *linkTable {
-	w, relevance := s.newLinkTable(pool), make([]float32, len(s.entries))
-	for _, c := range pool {
-		l := w.of(s.entries[c.entry].Name)
-		relevance[c.entry], l.relevance = c.relevance, max(l.relevance, c.relevance)
-	}
-	for f := range s.corpus.Files {
-		file := &s.corpus.Files[f]
-		for i := range file.Entries {
-			entry, number := &file.Entries[i], file.First+int32(i)
-			if l := w.of(entry.Name); l != nil {
-				l.definitions++
-			}
-			for _, name := range file.Uses(i) {
-				l := w.of(name)
-				if l == nil {
-					continue
-				}
-				if l.lastFile != int32(f) {
-					l.files, l.lastFile = l.files+1, int32(f)
-				}
-				if i > 0 && name != entry.Name {
-					l.callerName, l.callerRelevance = max(l.callerName, s.matches[number].name), max(l.callerRelevance, relevance[number])
-				}
+// link gathers the links that bear on the pool, which has definitions of these files.
+func (s *search) link(pool []candidate, files []int32) *linkTable {
+	w := s.newLinkTable(pool, files)
+	for i := range pool {
+		c := &pool[i]
+		own, file := w.of(c.Name), &s.corpus.Files[c.file]
+		own.relevance = max(own.relevance, c.relevance)
+		for _, name := range file.Uses(int(c.number - file.First)) {
+			if l := w.of(name); l != nil && l != own {
+				l.callerRelevance = max(l.callerRelevance, c.relevance)
 			}
 		}
 	}
@@ -80,7 +78,7 @@ func (s *search) link(pool []candidate) *linkTable {
 }
 
 // certainty is how surely a use of the name means any one definition.
-func (l *links) certainty() float32 { return 1 / float32(l.definitions) }
+func (l *links) certainty() float32 { return 1 / float32(max(l.Definitions, 1)) }
 
 // centrality is the number of files that use the name, shared among its definitions.
-func (l *links) centrality() float32 { return float32(l.files) * l.certainty() }
+func (l *links) centrality() float32 { return float32(l.Files) * l.certainty() }

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -22,69 +23,115 @@ func scaled(count float32) float32 { return float32(math.Log1p(float64(count))) 
 
 // measure fills in the signals of the pool.
 func (s *search) measure(pool []candidate) {
-	links, relevance := s.link(pool), map[int32]float32{}
-	for _, c := range pool {
-		relevance[s.fileOf[c.entry]] += c.relevance
+	s.measureWords(pool)
+	if s.vectors != nil {
+		s.measureVectors(pool)
+		markLeadingTypes(pool, closeness)
+	} else {
+		markLeadingTypes(pool, wordLead)
 	}
-	files := map[int32]*[signals]float32{}
+	best := float32(math.Inf(-1))
 	for i := range pool {
 		c := &pool[i]
-		f := s.fileOf[c.entry]
-		if files[f] == nil {
-			files[f] = s.measureFile(f, links)
-			files[f][fileRelevance] = float32(math.Log(float64(relevance[f])+0.05)) / 4
+		c.relevance = s.roughScore(c.file, c.number, c.Entry) + s.nameBonus(c.Entry) + vectorPart*c.signals[closeness]
+		best = max(best, c.relevance)
+	}
+	sharpness := 4 - 2*indicator(s.vectors != nil)
+	relevance := map[int32]float32{} // by file
+	for i := range pool {
+		c := &pool[i]
+		c.relevance = float32(math.Exp(float64(sharpness * (c.relevance - best))))
+		relevance[c.file] += c.relevance
+	}
+	files := slices.Sorted(maps.Keys(relevance))
+	links, summaries, centrality := s.link(pool, files), s.words.inSummaries(files), map[int32]float32{}
+	for _, f := range files {
+		var sum float32
+		for _, entry := range namesOf(&s.corpus.Files[f]) {
+			sum += links.of(entry.Name).centrality()
 		}
-		c.signals = *files[f]
-		s.measureWords(c)
+		centrality[f] = scaled(sum)
+	}
+	for i := range pool {
+		c := &pool[i]
+		v := &c.signals
+		v[fileRelevance], v[fileSummaryShare], v[fileCentrality] = float32(math.Log(float64(relevance[c.file])+0.05))/4, summaries[c.file], centrality[c.file]
 		s.measureLinks(c, links)
+		s.measureNames(c, links.of(c.Name))
 		s.measureKind(c)
 	}
 }
 
-func (s *search) measureFile(f int32, links *linkTable) *[signals]float32 {
-	file := &s.corpus.Files[f]
-	m, path := s.matches[file.First], s.snapshot.Path(file.ID)
-	var centrality, sum float32
-	for i, entry := range file.Entries[1:] {
-		centrality += links.of(entry.Name).centrality()
-		sum += s.closeness(file.First + 1 + int32(i))
+// leaders is how many candidates lead by one signal.
+const leaders = 10
+
+// markLeadingTypes finds the documented types that lead by a signal, ahead of every function of their file: the doc
+// comment says what was asked, and no method does. The labelled descriptions are all of functions, so
+// the fitted weights alone would never list a type for one.
+func markLeadingTypes(pool []candidate, by signal) {
+	list, functionLeads := newShortlist(leaders), map[int32]bool{}
+	for i := range pool {
+		pool[i].signals[leadingType] = 0
+		list.offer(rough{number: int32(i), score: pool[i].signals[by]})
 	}
-	return &[signals]float32{
-		fileCloseness: s.closeness(file.First),
-		// A few neutral members keep one lucky definition from speaking for a tiny file.
-		memberCloseness: sum / float32(len(file.Entries)+3),
-		fileWordScore:   s.fileWords[f],
-		fileNameShare:   m.name,
-		fileNameCovered: s.covered(file.First),
-		directoryShare:  m.owner,
-		fileCentrality:  scaled(centrality),
-		peripheral:      indicator(isPeripheral(path)),
-		internal:        indicator(hasDirectory(path, "internal", "internals", "private")),
+	for _, r := range list.sorted() {
+		c := &pool[r.number]
+		c.signals[leadingType] = indicator(isDocumentedType(c.Entry) && !functionLeads[c.file])
+		functionLeads[c.file] = functionLeads[c.file] || c.Kind.Callable()
 	}
 }
 
 // covered is the part of an entry's name that the question has.
-func (s *search) covered(entry int32) float32 {
-	return min(s.matches[entry].named/float32(max(s.entries[entry].Lengths[corpus.Name], 1)), 1)
+func covered(entry *corpus.Entry, d *detail) float32 {
+	return min(d.named/float32(max(entry.Lengths[corpus.Name], 1)), 1)
 }
 
-func (s *search) measureWords(c *candidate) {
-	entry, m, v := s.entries[c.entry], s.matches[c.entry], &c.signals
-	v[closeness], v[wordScore], v[wordShare], v[ownerShare] = s.closeness(c.entry), m.score, m.present, m.owner
-	v[nameCovered] = s.covered(c.entry)
-	if named := slices.Contains(s.question.names, entry.Name); named && s.question.bare {
-		v[nameAsked], v[typeAsked] = 1, indicator(entry.Kind.IsType())
-	} else if named {
-		v[nameQuoted] = 1
+func (s *search) measureWords(pool []candidate) {
+	var entries []int32
+	for i := range pool {
+		entries = append(entries, pool[i].number, pool[i].owner, s.corpus.Files[pool[i].file].First)
+	}
+	m := s.words
+	details := m.details(entries)
+	// A long question has more words than any definition, so a share is of its title and some of the rest.
+	most := m.possibleInTitle + min(m.possible-m.possibleInTitle, m.possibleInTitle/2+10)
+	for i := range pool {
+		c := &pool[i]
+		file := &s.corpus.Files[c.file]
+		v, own, inFile := &c.signals, details[c.number], details[file.First]
+		present := max(own.present, own.compounds)
+		v[wordScore], v[wordLead], v[wordShare] = own.score/most, own.score/m.best, min(present/most, 1.5)
+		v[ownerShare], v[summaryShare], v[codeShare] = own.fields[corpus.Owner]/most, own.fields[corpus.Summary]/most, own.fields[corpus.Code]/most
+		v[nameCovered], v[rareIdentifier] = covered(c.Entry, own), own.rarest/8
+		// Three words in a row may be chance, and six are a quotation.
+		v[message] = min(max(own.phrases-1, 0)/3, 1)
+		v[ownerLead], v[preambleLead], v[fileLead] = details[c.owner].score/m.best, inFile.score/m.best, m.files[c.file].score/m.bestFile
+		v[fileNameCovered], v[directoryShare] = covered(&file.Entries[0], inFile), inFile.fields[corpus.Owner]/most
+		c.share = max(present/m.possible, own.inTitle/m.possibleInTitle, min(inFile.fields[corpus.Name]/most+v[directoryShare], 1))
+	}
+}
+
+// measureNames fills in what the question names: the definition, its owner, its file, or its place in a stack trace.
+func (s *search) measureNames(c *candidate, own *links) {
+	q, v := &s.question, &c.signals
+	if _, isNamed := q.names[c.Name]; isNamed && q.bare {
+		v[nameAsked], v[typeAsked] = 1, indicator(c.Kind.IsType())
+	} else if isNamed {
+		v[nameQuoted] = own.certainty()
+	}
+	v[memberQuoted], v[ownerQuoted] = indicator(q.members[[2]uint32{c.Owner, c.Name}]), indicator(q.names[c.Owner].inTitle)
+	v[fileQuoted], v[directoryQuoted] = indicator(s.prior(c.file).named), indicator(s.prior(c.file).directoryNamed)
+	if depth := slices.Index(s.options.Frames, s.sym(c)); depth >= 0 {
+		v[frame] = 2 / float32(2+depth)
 	}
 }
 
 func (s *search) measureLinks(c *candidate, links *linkTable) {
-	file, v := &s.corpus.Files[s.fileOf[c.entry]], &c.signals
-	own := links.of(s.entries[c.entry].Name)
-	v[callerNameShare], v[callerRelevance] = own.callerName*own.certainty(), own.callerRelevance*own.certainty()
-	v[namesakes] = scaled(float32(own.definitions - 1))
-	for _, name := range file.Uses(int(c.entry - file.First)) {
+	file, v, own := &s.corpus.Files[c.file], &c.signals, links.of(c.Name)
+	uses := file.Uses(int(c.number - file.First))
+	v[callerRelevance], v[calleeRelevance] = own.callerRelevance*own.certainty(), 0
+	v[namesakes], v[fanOut] = scaled(float32(max(own.Definitions-1, 0))), scaled(float32(len(uses)))
+	for _, name := range uses {
 		if callee := links.of(name); callee != nil && callee != own {
 			v[calleeRelevance] = max(v[calleeRelevance], callee.relevance*callee.certainty())
 		}
@@ -95,13 +142,14 @@ func (s *search) measureLinks(c *candidate, links *linkTable) {
 const substantialWords, bulkyWords = 24, 80
 
 func (s *search) measureKind(c *candidate) {
-	entry, v := s.entries[c.entry], &c.signals
-	v[callable], v[declaresType] = indicator(entry.Kind.Callable()), indicator(entry.Kind.IsType() && entry.Kind != facts.Type)
-	v[member], v[heading] = indicator(entry.Kind == facts.Field || entry.Kind == facts.Variant), indicator(isProse(entry.Kind))
-	v[exported], v[local], v[sharesPassage] = indicator(entry.Is(corpus.Exported)), indicator(entry.Is(corpus.Local)), indicator(entry.Is(corpus.SharesPassage))
-	v[generated], v[test] = indicator(entry.Is(corpus.Generated)), s.unwantedTest(entry)
-	size := scaled(float32(entry.Lengths[corpus.Code]) + float32(entry.Lengths[corpus.Prose]))
-	if entry.Kind.IsType() {
+	v, lines := &c.signals, scaled(float32(c.Lines))
+	v[callable], v[heading] = indicator(c.Kind.Callable()), indicator(isProse(c.Kind))
+	v[exported], v[local] = indicator(c.Is(corpus.Exported)), indicator(c.Is(corpus.Local))
+	v[generated], v[test] = indicator(c.Is(corpus.Generated)), s.unwantedTest(c.Entry)
+	v[peripheral], v[internal] = indicator(s.prior(c.file).peripheral), indicator(hasDirectory(s.path(c.file), "internal", "internals", "private"))
+	v[height], v[typeHeight], v[fileSize] = lines*v[callable], lines*indicator(c.Kind.IsType()), scaled(float32(s.corpus.Files[c.file].Words)/50)
+	size := scaled(float32(c.Lengths[corpus.Code]) + float32(c.Lengths[corpus.Prose]))
+	if c.Kind.IsType() {
 		size = scaled(substantialWords) // its members are definitions of their own
 	}
 	v[substance], v[bulk] = min(size, scaled(substantialWords)), max(size-scaled(bulkyWords), 0)

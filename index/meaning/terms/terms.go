@@ -3,6 +3,7 @@
 package terms
 
 import (
+	"encoding/binary"
 	"iter"
 	"strings"
 	"unicode"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
+	"github.com/zeebo/xxh3"
 )
 
 // longest is the size in bytes beyond which a word is data, such as a hash.
@@ -83,6 +85,54 @@ func breaks(previous, current class, rest string) bool {
 }
 
 func startsLower(text string) bool { return text != "" && 'a' <= text[0] && text[0] <= 'z' }
+
+// Identifiers yields the runs of letters, digits and underscores in text.
+func Identifiers(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start := 0
+		for at := 0; at <= len(text); {
+			current, size := other, 1
+			if at < len(text) {
+				current, size = classify(text[at:])
+			}
+			if current == other && (at == len(text) || text[at] != '_') {
+				if at > start && !yield(text[start:at]) {
+					return
+				}
+				start = at + size
+			}
+			at += size
+		}
+	}
+}
+
+// Joined is the term for lower-case words that are written as one, so that exit_code, exitCodes and exitcode have the same.
+// It is empty for a single word, and for more than a name has.
+func Joined(words ...string) string {
+	if joined := strings.Join(words, ""); len(words) > 1 && len(joined) <= 2*longest {
+		return Stem(joined)
+	}
+	return ""
+}
+
+// Phrases yields a term for each three words in a row, by which a message is found in a text that quotes it.
+func Phrases(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(text) {
+			if strings.Count(line, " ") < 2 {
+				continue
+			}
+			words := Words(line)
+			for i := 2; i < len(words); i++ {
+				hash := xxh3.HashString(words[i-2] + " " + words[i-1] + " " + words[i])
+				// No word starts with a space.
+				if !yield(string(binary.LittleEndian.AppendUint64([]byte{' '}, hash)[:7])) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // Words returns the words of text in lower case.
 func Words(text string) []string {

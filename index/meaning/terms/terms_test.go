@@ -30,3 +30,27 @@ func TestStemJoinsTheFormsOfAWord(t *testing.T) {
 		}
 	}
 }
+
+func TestJoinedSpellingsAgree(t *testing.T) {
+	identifiers := slices.Collect(Identifiers("exit_code(exitCodes, EXIT_CODE)"))
+	if len(identifiers) != 3 {
+		t.Fatalf("got %q", identifiers)
+	}
+	for _, identifier := range identifiers {
+		if got := Joined(Words(identifier)...); got != Stem("exitcode") {
+			t.Errorf("%s: got %q", identifier, got)
+		}
+	}
+}
+
+func TestPhrasesSurviveFormatting(t *testing.T) {
+	quoted, shared := slices.Collect(Phrases("Error: cannot open `db`: The lock is held elsewhere")), 0
+	for phrase := range Phrases("cannot open %q: the lock is held elsewhere") {
+		if slices.Contains(quoted, phrase) {
+			shared++
+		}
+	}
+	if shared != 3 {
+		t.Errorf("%d phrases are shared", shared)
+	}
+}
