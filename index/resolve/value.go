@@ -153,7 +153,7 @@ func Foreign(name string, args ...*Value) *Value {
 	return seal(Value{kind: foreign, sym: NoSym, name: name, args: args})
 }
 
-// widestUnion bounds a union, which would otherwise grow with every call that returns one.
+// widestUnion bounds a union, which would otherwise grow with every call that returns one. Its further parts are unknown.
 const widestUnion = 64
 
 // combine makes a union or an intersection. An unknown part stays in a union,
@@ -162,11 +162,12 @@ func combine(k kind, parts []*Value) *Value {
 	var flat []*Value
 	add := func(part *Value) {
 		dropped := part.is(nothing) || part == nil && k == all
-		if dropped || len(flat) == widestUnion {
-			return
-		}
-		if !slices.ContainsFunc(flat, func(other *Value) bool { return equal(part, other, 0) }) {
+		switch {
+		case dropped, len(flat) > widestUnion, slices.ContainsFunc(flat, func(other *Value) bool { return equal(part, other, 0) }):
+		case len(flat) < widestUnion:
 			flat = append(flat, part)
+		case k == union:
+			flat = append(flat, nil)
 		}
 	}
 	for _, part := range parts {

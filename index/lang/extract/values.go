@@ -61,14 +61,18 @@ func (w *Walker) Func(params []facts.NodeID, result facts.NodeID) facts.NodeID {
 	return w.Op(facts.OpFunc, w.List(params...), result)
 }
 
-// widest bounds a union: beyond it, more alternatives add size and no knowledge.
+// widest bounds a union: the alternatives beyond it are unknown.
 const widest = 48
 
 func (w *Walker) combine(op facts.Op, parts []facts.NodeID) facts.NodeID {
 	var distinct []facts.NodeID
 	for _, part := range parts {
-		if len(distinct) < widest && !slices.Contains(distinct, part) {
+		switch {
+		case len(distinct) > widest || slices.Contains(distinct, part):
+		case len(distinct) < widest:
 			distinct = append(distinct, part)
+		case op == facts.OpUnion:
+			distinct = append(distinct, 0)
 		}
 	}
 	switch len(distinct) {
