@@ -119,6 +119,7 @@ func (e *editor) printLeftBehind() {
 // with gives the records of one problem, the guesses last and the weak ones not at all, and the names that they spell.
 func (b *leftBehind) with(problem string) (records []leftover, names []string) {
 	var guesses []leftover
+	isNamed := map[string]bool{}
 	for _, f := range b.findings {
 		switch {
 		case f.Problem != problem || f.Weak:
@@ -128,8 +129,8 @@ func (b *leftBehind) with(problem string) (records []leftover, names []string) {
 		default:
 			records = append(records, recordOf(f))
 		}
-		if !slices.Contains(names, f.Name) {
-			names = append(names, f.Name)
+		if !isNamed[f.Name] {
+			names, isNamed[f.Name] = append(names, f.Name), true
 		}
 	}
 	return append(records, guesses...), names

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"greppy/filters/edit/splice"
@@ -31,7 +32,12 @@ func newCallReader(d *document, file *facts.File) *callReader {
 
 // at lists the use at a line and a column. Without a column it lists all on the line.
 func (r *callReader) at(line, col int) []facts.Ref {
-	return slices.DeleteFunc(slices.Clone(r.refs[int32(line)]), func(ref facts.Ref) bool { return col != 0 && col != int(ref.Col) })
+	refs := r.refs[int32(line)]
+	if col == 0 {
+		return refs
+	}
+	from := func(col int) int { return sort.Search(len(refs), func(i int) bool { return int(refs[i].Col) >= col }) }
+	return refs[from(col):from(col+1)]
 }
 
 func (r *callReader) offset(ref facts.Ref) int { return r.starts[ref.Line-1] + int(ref.Col) - 1 }

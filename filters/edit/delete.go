@@ -42,7 +42,7 @@ func deleteCommand() *cli.Command {
 
 func (e *editor) deleteNamed() error {
 	var symbols []graph.Symbol
-	named := 0
+	named, isListed := 0, map[graph.Symbol]bool{}
 	for _, operand := range e.Args {
 		symbol, err := e.definition(operand)
 		set := []graph.Symbol{symbol}
@@ -51,7 +51,10 @@ func (e *editor) deleteNamed() error {
 		} else if err != nil {
 			return err
 		}
-		set = slices.DeleteFunc(set, func(s graph.Symbol) bool { return slices.Contains(symbols, s) })
+		set = slices.DeleteFunc(set, func(s graph.Symbol) bool { return isListed[s] })
+		for _, s := range set {
+			isListed[s] = true
+		}
 		symbols, named = append(symbols, set...), named+min(len(set), 1)
 	}
 	if want := e.Flags.Int("expect"); want > 0 && want != named && want != len(symbols) {

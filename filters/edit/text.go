@@ -136,7 +136,10 @@ func (e *editor) replaceIn(regions []region, pattern *splice.Pattern) error {
 		regions = kept
 	}
 	// A count that the listed lines meet was taken from them.
-	documents, splices, err := e.occurrences(regions, pattern, region.inLines)
+	lines := slices.CompactFunc(slices.Clone(regions), func(a, b region) bool {
+		return a.document == b.document && a.start == b.start && a.end == b.end
+	})
+	documents, splices, err := e.occurrences(lines, pattern, region.inLines)
 	if err != nil && slices.ContainsFunc(regions, region.isCall) {
 		find := region.nearestInCall
 		if e.Flags.IsSet("expect") {

@@ -39,14 +39,7 @@ const shortestCut = 38
 // linesLike lists the lines that equal anchor but for indentation, or else the first lines of definitions that contain it,
 // or else any that do. "def f" is not in "def foo", and "f()" and "f(...)" stand for any parameters.
 func (t *target) linesLike(anchor string) []int {
-	if t.byText == nil {
-		t.byText = map[string][]int{}
-		for i, line := range t.lines {
-			text := strings.TrimSpace(line)
-			t.byText[text] = append(t.byText[text], i)
-		}
-	}
-	if equal := t.byText[anchor]; len(equal) > 0 {
+	if equal := t.linesWith(anchor); len(equal) > 0 {
 		return equal
 	}
 	for _, elided := range []string{"(...", "()"} {

@@ -15,7 +15,7 @@ type target struct {
 
 	outline func() []Definition // nil once it has given defined
 	defined []Definition
-	byText  map[string][]int
+	byText  map[string][]int // the lines, without the white space around them
 }
 
 // place finds the index of the line where the hunk starts.
@@ -179,17 +179,38 @@ func (t *target) searches(h Hunk) []search {
 
 // sites lists where old occurs.
 func (t *target) sites(old []string, s search) []int {
-	first, last := 0, len(t.lines)-len(old)
-	if s.end != anywhere {
-		first, last = s.end-len(old), s.end-len(old)
-	}
 	var sites []int
-	for at := first; at <= last; at++ {
-		if t.matches(old, at, s.key) {
+	switch {
+	case s.end != anywhere:
+		sites = []int{s.end - len(old)}
+	case len(old) == 0:
+		for at := range len(t.lines) + 1 {
 			sites = append(sites, at)
 		}
+	default:
+		// It is sought by its rarest line.
+		rarest := 0
+		for i := range old {
+			if len(t.linesWith(old[i])) < len(t.linesWith(old[rarest])) {
+				rarest = i
+			}
+		}
+		for _, at := range t.linesWith(old[rarest]) {
+			sites = append(sites, at-rarest)
+		}
 	}
-	return sites
+	return slices.DeleteFunc(sites, func(at int) bool { return !t.matches(old, at, s.key) })
+}
+
+// linesWith lists the lines that equal a text but for the white space around them.
+func (t *target) linesWith(text string) []int {
+	if t.byText == nil {
+		t.byText = map[string][]int{}
+		for i, line := range t.lines {
+			t.byText[strings.TrimSpace(line)] = append(t.byText[strings.TrimSpace(line)], i)
+		}
+	}
+	return t.byText[strings.TrimSpace(text)]
 }
 
 func (t *target) matches(old []string, at int, key func(string) string) bool {

@@ -93,7 +93,8 @@ func (f *File) refsBetween(name string, start, end Ref) []Ref {
 	return refs[from:max(from, to)]
 }
 
-// Inside yields the definitions that are nested in one at any depth, hidden ones too. For NoDef that is all.
+// Inside yields the definitions that are nested in a type at any depth, hidden ones too. For NoDef that is all.
+// It does not suit a function, whose `self.size = 1` puts a member of its class among them.
 func (f *File) Inside(outer DefID) iter.Seq2[DefID, *Def] {
 	return func(yield func(DefID, *Def) bool) {
 		id := outer + 1

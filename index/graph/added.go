@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"slices"
 	"strings"
 
 	"greppy/index/facts"
@@ -11,25 +12,12 @@ func (e *earlierFile) isAdded(s Symbol) bool {
 	if !s.IsDefinition() || e.facts == nil {
 		return false
 	}
-	qualified, then, now := s.fullName(), 0, 0
-	isNamesake := func(f *facts.File, id facts.DefID) bool {
-		return (f.Defs[id].Visible() || isBlock(&f.Defs[id])) && f.Qualified(id) == qualified
-	}
-	for id, d := range e.facts.Named(s.Name()) {
-		if isNamesake(e.facts, id) {
-			if d.Label() == s.Def().Label() {
-				return false
-			}
-			then++
-		}
-	}
-	for id := range s.Facts().Named(s.Name()) {
-		if isNamesake(s.Facts(), id) {
-			now++
-		}
+	then := e.namesakes(e.facts, s.fullName())
+	if slices.ContainsFunc(then, func(id facts.DefID) bool { return e.facts.Defs[id].Label() == s.Def().Label() }) {
+		return false
 	}
 	// With other parameters it is a new overload only if there are more of them now.
-	return now > then
+	return len(e.namesakes(s.Facts(), s.fullName())) > len(then)
 }
 
 // foldAdded marks the roots that are parts of a definition that the diff added whole.

@@ -81,23 +81,33 @@ func (g *Graph) bind(file facts.FileID, r facts.Ref) []Use {
 	return uses
 }
 
-// indirectCallees lists what else a call may run: a method's implementations, or a type's constructor.
-func (g *Graph) indirectCallees(call Use) (uses []Use) {
-	f, kind := call.In.Facts(), call.Target.Def().Kind
-	switch {
-	case call.Certainty == Guess:
-	case kind == facts.Method && f.Node(f.Node(call.Ref.Node).A).Op != facts.OpSuper:
-		for _, sym := range g.resolver().Implementations(call.Target.Sym) {
-			uses = append(uses, Use{In: call.In, Target: g.Symbol(sym), Ref: call.Ref, Certainty: Dispatch})
-		}
-	case kind.IsType():
+// dispatches reports whether a call may run an implementation of its target.
+func (u Use) dispatches() bool {
+	f := u.In.Facts()
+	return u.Certainty != Guess && u.Target.Def().Kind == facts.Method && f.Node(f.Node(u.Ref.Node).A).Op != facts.OpSuper
+}
+
+// overriders lists the implementations of a method.
+func (s Symbol) overriders() []Symbol {
+	return s.g.repeated().overriders.get(s.Sym, func() []Symbol { return s.g.symbols(s.g.resolver().Implementations(s.Sym)) })
+}
+
+// constructorsRun lists the constructors that a call of a type runs.
+func (g *Graph) constructorsRun(call Use) []Use {
+	if call.Certainty == Guess || !call.Target.Def().Kind.IsType() {
+		return nil
+	}
+	return g.repeated().constructions.get(call.Target.Sym, func() map[site][]Use {
+		bySite := map[site][]Use{}
 		for _, member := range call.Target.nested() {
 			if member.Def().Kind == facts.Constructor && member.Parent() == call.Target {
-				uses = append(uses, keep(member.references(account.ParsedCode), func(u Use) bool { return u.site() == call.site() })...)
+				for _, use := range member.references(account.ParsedCode) {
+					bySite[use.site()] = append(bySite[use.site()], use)
+				}
 			}
 		}
-	}
-	return uses
+		return bySite
+	})[call.site()]
 }
 
 // inherited finds what "Type.name" means where the type only inherits that member.

@@ -2,8 +2,9 @@ package graph
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
-	"strconv"
+	"sort"
 	"strings"
 
 	"greppy/index/facts"
@@ -27,6 +28,7 @@ func (g *Graph) blocksIn(file facts.FileID) []Symbol {
 				}
 			}
 		}
+		slices.SortStableFunc(blocks, func(a, b Symbol) int { return cmp.Compare(a.Def().StartLine, b.Def().StartLine) })
 		return blocks
 	})
 }
@@ -45,12 +47,33 @@ func (s Symbol) Narrow(line, col int32) Symbol {
 		return s
 	}
 	// Blocks come in source order, so of those that hold a place the last is the innermost.
-	for _, block := range slices.Backward(s.g.blocksIn(s.Sym.File)) {
-		if block.spans(line, col) && s.Facts().Within(block.Sym.Def, s.Sym.Def) {
+	blocks := s.g.blocksIn(s.Sym.File)
+	for i := sort.Search(len(blocks), func(i int) bool { return blocks[i].Def().StartLine > line }) - 1; i >= 0; {
+		switch block := blocks[i]; {
+		case block.Def().EndLine < line:
+			i = s.g.outerBlocksIn(s.Sym.File)[i]
+		case block.spans(line, col) && s.Facts().Within(block.Sym.Def, s.Sym.Def):
 			return block
+		default:
+			i--
 		}
 	}
 	return s
+}
+
+// outerBlocksIn has, for each block of a file, the position of the nearest earlier one that ends further down, or -1.
+func (g *Graph) outerBlocksIn(file facts.FileID) []int {
+	return g.repeated().outerBlocks.get(file, func() (outer []int) {
+		blocks := g.blocksIn(file)
+		for i, block := range blocks {
+			at := i - 1
+			for at >= 0 && blocks[at].Def().EndLine <= block.Def().EndLine {
+				at = outer[at]
+			}
+			outer = append(outer, at)
+		}
+		return outer
+	})
 }
 
 // spans reports whether a place is in the symbol's text. It reads the file only for the first and the last line.
@@ -88,13 +111,11 @@ func narrowTopLevel(uses []Use) []Use {
 
 // blockSuffix numbers a block whose id would otherwise mean another definition too.
 func (s Symbol) blockSuffix() string {
-	file, qualified := s.Sym.File, s.Qualified()
-	alike := keep(s.g.appendNamed(nil, file, s.Name(), isBlock), func(other Symbol) bool { return other.Qualified() == qualified })
-	others := s.g.inFiles([]facts.FileID{file}, "::"+qualified, (*facts.Def).Addressable)
-	if len(alike) == 1 && len(others) == 0 {
-		return ""
-	}
-	return suffixMark + "block" + strconv.Itoa(slices.Index(alike, s)+1)
+	return s.g.repeated().numbers.get(suffixKey{fileName{s.Sym.File, s.Name()}, "block"}, func() map[facts.DefID]string {
+		return s.numbered("block", isBlock, func(qualified string) bool {
+			return len(s.g.inFiles([]facts.FileID{s.Sym.File}, "::"+qualified, (*facts.Def).Addressable)) > 0
+		})
+	})[s.Sym.Def]
 }
 
 // blockCandidates finds blocks by an id, a title or a key. A title of one word needs its file:

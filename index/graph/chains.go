@@ -73,23 +73,33 @@ func (g *Graph) Chains(from, to []Symbol, limit int, walk Walk) Chains {
 	}
 	forward, backward := newFront(from, true), newFront(to, false)
 	var found [][]Use
+	var left map[Symbol]int
+	haveMet := slices.ContainsFunc(from, func(s Symbol) bool { return backward.seen[s] })
 	for length := 1; len(found) < limit && (walk.Depth <= 0 || length <= walk.Depth); length++ {
 		if len(found) > 0 && length > len(found[0])+limits.ChainDetour {
 			break
 		}
 		// Every chain as long as the two depths together has been met, and any chain once a side is done.
 		done := len(forward.level) == 0 || len(backward.level) == 0
-		if !done && len(forward.level) <= len(backward.level) {
-			met.grow(forward, walk.Guesses)
-		} else if !done {
-			met.grow(backward, walk.Guesses)
+		if !done {
+			near, far := forward, backward
+			if len(forward.level) > len(backward.level) {
+				near, far = backward, forward
+			}
+			met.grow(near, walk.Guesses)
+			haveMet, left = haveMet || slices.ContainsFunc(near.level, func(s Symbol) bool { return far.seen[s] }), nil
+			if !haveMet {
+				continue
+			}
 		}
-		left := met.distances(to)
+		if left == nil {
+			left = met.distances(to)
+		}
 		if done && !slices.ContainsFunc(from, func(s Symbol) bool { return met.leadsTo(s, left) }) {
 			break
 		}
 		for _, start := range from {
-			found = met.extend(found, nil, start, length, left, limit)
+			found = met.extend(found, &trail{on: map[Symbol]bool{}}, start, length, left, limit)
 		}
 	}
 	return Chains{found, len(met.guessed)}
@@ -151,27 +161,36 @@ func (c *callGraph) leadsTo(s Symbol, left map[Symbol]int) bool {
 	return slices.ContainsFunc(c.callees[s], func(callee Symbol) bool { _, ok := left[callee]; return ok })
 }
 
+// A trail is the start of a chain, and the definitions that it has passed.
+type trail struct {
+	calls []Use
+	on    map[Symbol]bool
+}
+
 // extend adds the chains that go on from at for exactly steps more calls, and pass nothing twice.
-func (c *callGraph) extend(found [][]Use, chain []Use, at Symbol, steps int, left map[Symbol]int, limit int) [][]Use {
+func (c *callGraph) extend(found [][]Use, chain *trail, at Symbol, steps int, left map[Symbol]int, limit int) [][]Use {
+	chain.on[at] = true
+	defer delete(chain.on, at)
 	var onward []Use
 	for _, callee := range c.callees[at] {
 		distance, ok := left[callee]
-		again := callee == at || slices.ContainsFunc(chain, func(u Use) bool { return u.In == callee })
 		finishes := distance == 0 && steps == 1
-		canFinish := distance > 0 && distance < steps && !again
+		canFinish := distance > 0 && distance < steps && !chain.on[callee]
 		if ok && (finishes || canFinish) {
 			onward = append(onward, c.sites[[2]Symbol{at, callee}])
 		}
 	}
 	slices.SortFunc(onward, compareUses)
 	for _, use := range onward {
-		switch longer := append(slices.Clip(chain), use); {
+		switch {
 		case len(found) == limit:
 			return found
 		case steps == 1:
-			found = append(found, longer)
+			found = append(found, append(slices.Clone(chain.calls), use))
 		default:
-			found = c.extend(found, longer, use.Target, steps-1, left, limit)
+			chain.calls = append(chain.calls, use)
+			found = c.extend(found, chain, use.Target, steps-1, left, limit)
+			chain.calls = chain.calls[:len(chain.calls)-1]
 		}
 	}
 	return found

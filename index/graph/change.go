@@ -40,6 +40,26 @@ type earlierFile struct {
 	facts         *facts.File
 	// linesNow gives each line's number in the working tree, or 0 if it was removed.
 	linesNow []int32
+	// byName has the definitions of the file, as it was and as it is, by their full names.
+	byName map[*facts.File]map[string][]facts.DefID
+}
+
+// namesakes lists the definitions and blocks with a full name in one version of the file.
+func (e *earlierFile) namesakes(version *facts.File, fullName string) []facts.DefID {
+	if version == nil {
+		return nil
+	}
+	if e.byName[version] == nil {
+		byName := map[string][]facts.DefID{}
+		for id, d := range version.Inside(facts.NoDef) {
+			if d.Visible() || isBlock(d) {
+				name := version.Qualified(id)
+				byName[name] = append(byName[name], id)
+			}
+		}
+		e.byName[version] = byName
+	}
+	return e.byName[version][fullName]
 }
 
 // Change places a diff's hunks in the working tree, by their content.
@@ -193,9 +213,12 @@ func (g *Graph) shortened(file facts.FileID, earlier *earlierFile) (touched []To
 // successor finds what an earlier definition is now.
 func (g *Graph) successor(file facts.FileID, earlier *earlierFile, was facts.DefID) (Symbol, bool) {
 	d, qualified := &earlier.facts.Defs[was], earlier.facts.Qualified(was)
-	alike := keep(g.appendNamed(nil, file, d.Name, (*facts.Def).Visible), func(s Symbol) bool {
-		return s.fullName() == qualified && s.Def().Label() == d.Label()
-	})
+	var alike []Symbol
+	for _, id := range earlier.namesakes(g.src.Facts(file), qualified) {
+		if s := g.Symbol(facts.Sym{File: file, Def: id}); s.Def().Visible() && s.Name() == d.Name && s.Def().Label() == d.Label() {
+			alike = append(alike, s)
+		}
+	}
 	if len(alike) == 1 {
 		return alike[0], true
 	}
@@ -212,7 +235,7 @@ func (g *Graph) successor(file facts.FileID, earlier *earlierFile, was facts.Def
 
 // undo rebuilds a file as it was before the hunks that are applied.
 func undo(file diff.File, lines []string, spots []diff.Spot) *earlierFile {
-	earlier := &earlierFile{path: file.Old, pathNow: file.New}
+	earlier := &earlierFile{path: file.Old, pathNow: file.New, byName: map[*facts.File]map[string][]facts.DefID{}}
 	add := func(text string, now int) {
 		if n := len(earlier.text); n > 0 && earlier.text[n-1] != '\n' {
 			earlier.text = append(earlier.text, '\n')

@@ -120,6 +120,9 @@ func (g *Graph) inFiles(files []facts.FileID, rest string, among rank) []Symbol 
 		return g.atLines(files, first, last)
 	}
 	rest = strings.TrimPrefix(rest[1:], ":")
+	if found := g.amongMany(files, rest, among); len(found) > 0 {
+		return found
+	}
 	found := readings(rest, func(name string) (named []Symbol) {
 		for _, file := range files {
 			named = g.appendNamed(named, file, name, among)
@@ -135,6 +138,22 @@ func (g *Graph) inFiles(files []facts.FileID, rest string, among rank) []Symbol 
 		return exact
 	}
 	return found
+}
+
+// amongMany finds an id in a file where so many owners have its name that trying them all would be slow for a pipe of ids.
+func (g *Graph) amongMany(files []facts.FileID, id string, among rank) []Symbol {
+	const manyOwners = 64
+	at := strings.LastIndex(id, "::")
+	if len(files) > 1 || at < 0 {
+		return nil
+	}
+	name, _, _ := strings.Cut(id[at+len("::"):], suffixMark)
+	qualified, suffix := id[:at+len("::")+len(name)], id[at+len("::")+len(name):]
+	owners := g.byQualified(files[0], name)
+	if len(owners) < manyOwners {
+		return nil
+	}
+	return keep(owners[qualified], func(s Symbol) bool { return among(s.Def()) && (suffix == "" || suffix == s.idSuffix()) })
 }
 
 func lineRange(text string) (first, last int, ok bool) {

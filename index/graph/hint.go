@@ -23,7 +23,13 @@ func (s Symbol) Hint() (sentence string, isComposed bool) {
 	if sentence = s.Summary(); sentence != "" {
 		return sentence, false
 	}
-	sentence = s.composedHint()
+	// A long function has many rows, each of which would read all its calls.
+	const longBytes = 2000
+	if d := s.Def(); d.End-d.Start > longBytes {
+		sentence = s.g.repeated().hints.get(s.Sym, s.composedHint)
+	} else {
+		sentence = s.composedHint()
+	}
 	return sentence, sentence != ""
 }
 

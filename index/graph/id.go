@@ -38,8 +38,8 @@ func (s Symbol) idSuffix() string {
 	if isSecondary(s.Def()) {
 		return s.secondarySuffix()
 	}
-	for id, d := range f.Named(name) {
-		if id != s.Sym.Def && d.Visible() {
+	for id := range f.Named(name) {
+		if id != s.Sym.Def {
 			return s.g.suffixes.get(fileName{s.Sym.File, name}, func() map[facts.DefID]string {
 				return idSuffixes(f, name)
 			})[s.Sym.Def]
@@ -48,16 +48,46 @@ func (s Symbol) idSuffix() string {
 	return ""
 }
 
+// suffixKey names the suffixes of one name in a file that start with a word.
+type suffixKey struct {
+	fileName
+	word string
+}
+
 // secondarySuffix numbers a secondary definition whose qualified name is another's too, or would be taken for
 // another's. The ids of the others do not change for it.
 func (s Symbol) secondarySuffix() string {
-	file, name, qualified := s.Sym.File, s.Name(), s.Qualified()
-	alike := keep(s.g.appendNamed(nil, file, name, isSecondary), func(other Symbol) bool { return other.Qualified() == qualified })
-	primary := qualifiedBy(s.g.appendNamed(nil, file, name, (*facts.Def).Visible), strings.TrimSuffix(qualified, name))
-	if len(alike) == 1 && len(primary) == 0 {
-		return ""
+	return s.g.repeated().numbers.get(suffixKey{fileName{s.Sym.File, s.Name()}, "key"}, func() map[facts.DefID]string {
+		primary := s.g.appendNamed(nil, s.Sym.File, s.Name(), (*facts.Def).Visible)
+		return s.numbered("key", isSecondary, func(qualified string) bool {
+			return len(qualifiedBy(slices.Clone(primary), strings.TrimSuffix(qualified, s.Name()))) > 0
+		})
+	})[s.Sym.Def]
+}
+
+// numbered gives a suffix to those namesakes of a rank in the symbol's file whose qualified name is shared or taken.
+func (s Symbol) numbered(word string, among rank, isTaken func(qualified string) bool) map[facts.DefID]string {
+	suffixes := map[facts.DefID]string{}
+	for qualified, namesakes := range s.g.byQualified(s.Sym.File, s.Name()) {
+		alike := keep(namesakes, func(other Symbol) bool { return among(other.Def()) })
+		if len(alike) > 1 || len(alike) == 1 && isTaken(qualified) {
+			for i, other := range alike {
+				suffixes[other.Sym.Def] = suffixMark + word + strconv.Itoa(i+1)
+			}
+		}
 	}
-	return suffixMark + "key" + strconv.Itoa(slices.Index(alike, s)+1)
+	return suffixes
+}
+
+// byQualified has all the definitions of a name in a file, by their qualified names.
+func (g *Graph) byQualified(file facts.FileID, name string) map[string][]Symbol {
+	return g.repeated().namesakes.get(fileName{file, name}, func() map[string][]Symbol {
+		byQualified := map[string][]Symbol{}
+		for _, s := range g.appendNamed(nil, file, name, func(*facts.Def) bool { return true }) {
+			byQualified[s.Qualified()] = append(byQualified[s.Qualified()], s)
+		}
+		return byQualified
+	})
 }
 
 // idSuffixes gives the suffix of each overload of a name in a file.

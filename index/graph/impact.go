@@ -78,9 +78,13 @@ func (g *Graph) ChangeImpact(c *Change, walk Walk) *Impact {
 			dangling[removed.symbol] = removed.uses
 		}
 	}
+	isTouched := map[Symbol]bool{}
+	for _, touch := range c.Touched {
+		isTouched[touch.Symbol] = true
+	}
 	for _, touch := range c.Touched {
 		// A prototype and its definition are one.
-		if body := touch.Symbol.Definition(); body != touch.Symbol && slices.ContainsFunc(c.Touched, func(t Touch) bool { return t.Symbol == body }) {
+		if body := touch.Symbol.Definition(); body != touch.Symbol && isTouched[body] {
 			continue
 		}
 		level = append(level, &Reach{Symbol: touch.Symbol, Via: Use{Ref: facts.Ref{Line: int32(touch.Line)}}, Touched: true, Added: c.added[touch.Symbol]})
@@ -99,10 +103,12 @@ type walker struct {
 	// guessed has the far end of each guess that was not followed.
 	guessed map[site]facts.Sym
 	given   givenByName
+	// listers has, for a method with many implementations, the one caller that lists them.
+	listers map[Symbol]*Reach
 }
 
 func spread(level []*Reach, dangling map[Symbol][]Use, walk Walk) *Impact {
-	w := &walker{Walk: walk, dangling: dangling, seen: map[facts.Sym]bool{}, guessed: map[site]facts.Sym{}, given: givenByName{}}
+	w := &walker{Walk: walk, dangling: dangling, seen: map[facts.Sym]bool{}, guessed: map[site]facts.Sym{}, given: givenByName{}, listers: map[Symbol]*Reach{}}
 	for _, r := range level {
 		if !r.Removed {
 			w.seen[r.Symbol.Sym] = true
@@ -119,6 +125,9 @@ func spread(level []*Reach, dangling map[Symbol][]Use, walk Walk) *Impact {
 			impact.Unfinished = true
 			break
 		}
+		if walk.Outgoing && len(level) > manyImplementations {
+			w.shareImplementations(level)
+		}
 		level = w.claim(level, mapNamesakes(level, w.given, w.openEdges))
 	}
 	for _, sym := range w.guessed {
@@ -132,6 +141,29 @@ func spread(level []*Reach, dangling map[Symbol][]Use, walk Walk) *Impact {
 	return impact
 }
 
+// manyImplementations is how many a method may have, or how many callers a level, and each caller still list them.
+const manyImplementations = 64
+
+// shareImplementations leaves the many implementations of a method to the first of its callers, which would claim them anyway.
+func (w *walker) shareImplementations(level []*Reach) {
+	for i, methods := range Map(level, func(r *Reach) (methods []Symbol) {
+		if !r.Symbol.IsDefinition() {
+			return nil
+		}
+		r.Symbol.reaches(func(method Symbol) bool {
+			if len(method.overriders()) > manyImplementations {
+				methods = append(methods, method)
+			}
+			return true
+		})
+		return methods
+	}) {
+		for _, method := range methods {
+			w.listers[method] = cmp.Or(w.listers[method], level[i])
+		}
+	}
+}
+
 // openEdges lists the edges of r that may lead somewhere new, and counts the others as its repeats.
 // Deep in a walk those are nearly all, and a level has no room for them.
 func (w *walker) openEdges(r *Reach, given *account.Given) (open []Use) {
@@ -141,6 +173,14 @@ func (w *walker) openEdges(r *Reach, given *account.Given) (open []Use) {
 		edges = w.dangling[r.Symbol]
 	case r.WholeFile:
 		edges = r.Symbol.fileEdges()
+	case w.Outgoing && r.Symbol.IsDefinition():
+		edges = r.Symbol.reaches(func(method Symbol) bool {
+			lister := w.listers[method]
+			if lister != nil && lister != r {
+				r.Repeats += len(method.overriders())
+			}
+			return lister != nil && lister != r
+		})
 	default:
 		edges = r.Symbol.edges(w.Outgoing, r.Depth == 0, given)
 		if given != nil {
@@ -235,7 +275,7 @@ func (s Symbol) edges(outgoing, changed bool, given *account.Given) []Use {
 		return nil
 	}
 	if outgoing {
-		return s.reaches()
+		return s.reaches(nil)
 	}
 	uses := slices.DeleteFunc(narrowTopLevel(s.referencesBeyond(account.Reach(changed), given)), func(u Use) bool { return u.Ref.Relation == facts.AsImport || u.Weak })
 	if changed {

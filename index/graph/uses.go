@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"sort"
+	"strings"
 
 	"greppy/index/facts"
 	"greppy/index/resolve"
@@ -112,7 +114,7 @@ func CallsOf(overloads []Symbol) Body {
 	var body Body
 	for _, s := range overloads {
 		file := s.Sym.File
-		for _, r := range s.Facts().Refs(func(r *facts.Ref) bool { return mayRun(r) && s.holds(r) }) {
+		for _, r := range s.running() {
 			bound := s.g.bind(file, r)
 			body.Calls = append(body.Calls, keep(bound, Use.runs)...)
 			if len(bound) == 0 && r.Raised {
@@ -127,6 +129,45 @@ func CallsOf(overloads []Symbol) Body {
 	body.Library = firstOfEach(body.Library, func(name string) string { return name })
 	body.Raises = firstOfEach(body.Raises, func(r facts.Ref) string { return r.Name })
 	return body
+}
+
+// runningRefs is the references of a file that may run something, in order.
+type runningRefs struct {
+	refs []facts.Ref
+	// bounds has, for each definition, a part of refs that has all those in it.
+	bounds [][2]int
+}
+
+// running lists the references that may run something in the symbol, at any depth.
+func (s Symbol) running() []facts.Ref {
+	f := s.Facts()
+	all := s.g.repeated().running.get(s.Sym.File, func() runningRefs {
+		all := runningRefs{f.Refs(mayRun), make([][2]int, len(f.Defs))}
+		widen := func(id facts.DefID, by [2]int) {
+			switch {
+			case id == facts.NoDef || by[1] == 0:
+			case all.bounds[id][1] == 0:
+				all.bounds[id] = by
+			default:
+				all.bounds[id] = [2]int{min(all.bounds[id][0], by[0]), max(all.bounds[id][1], by[1])}
+			}
+		}
+		for i, r := range all.refs {
+			widen(r.In, [2]int{i, i + 1})
+		}
+		for id := range slices.Backward(f.Defs) {
+			widen(f.Defs[id].Parent, all.bounds[id])
+		}
+		return all
+	})
+	refs := all.refs
+	if d := s.Def(); isBlock(d) {
+		from := sort.Search(len(refs), func(i int) bool { return refs[i].Line >= d.StartLine })
+		refs = refs[from:sort.Search(len(refs), func(i int) bool { return refs[i].Line > d.EndLine })]
+	} else if s.IsDefinition() {
+		refs = refs[all.bounds[s.Sym.Def][0]:all.bounds[s.Sym.Def][1]]
+	}
+	return keep(refs, func(r facts.Ref) bool { return s.holds(&r) })
 }
 
 func mayRun(r *facts.Ref) bool {
@@ -148,15 +189,24 @@ func spelling(f *facts.File, r facts.Ref) string {
 }
 
 // reaches lists what running the definition itself may run: its callees, their
-// implementations, and the functions that it declares.
-func (s Symbol) reaches() (uses []Use) {
+// implementations, and the functions that it declares. The implementations are left out where isListed says so.
+func (s Symbol) reaches(isListed func(method Symbol) bool) (uses []Use) {
 	refs := s.g.refsIn(s.Sym.File)[s.Sym.Def]
 	if isBlock(s.Def()) {
-		refs = s.Facts().Refs(func(r *facts.Ref) bool { return mayRun(r) && s.holds(r) })
+		refs = s.running()
 	}
+	dispatched := map[Symbol]bool{}
 	for _, r := range refs {
 		for _, use := range keep(s.g.bind(s.Sym.File, r), Use.runs) {
-			uses = append(append(uses, use), s.g.indirectCallees(use)...)
+			uses = append(append(uses, use), s.g.constructorsRun(use)...)
+			if !use.dispatches() || dispatched[use.Target] {
+				continue
+			}
+			if dispatched[use.Target] = true; isListed == nil || !isListed(use.Target) {
+				for _, implementation := range use.Target.overriders() {
+					uses = append(uses, Use{In: use.In, Target: implementation, Ref: use.Ref, Certainty: Dispatch})
+				}
+			}
 		}
 	}
 	for _, nested := range s.nested() {
@@ -182,6 +232,13 @@ func (s Symbol) nested() (symbols []Symbol) {
 // Members lists what a type or module has in its own file, in source order. That
 // includes the methods that Go and Rust declare outside it.
 func (s Symbol) Members() []Symbol {
-	prefix := s.fullName() + "::"
-	return keep(s.g.Outline(s.Sym.File), func(m Symbol) bool { return m.fullName() == prefix+m.Name() })
+	return slices.Clone(s.g.repeated().members.get(s.Sym.File, func() map[string][]Symbol {
+		byOwner := map[string][]Symbol{}
+		for _, m := range s.g.Outline(s.Sym.File) {
+			if owner, ok := strings.CutSuffix(m.fullName(), "::"+m.Name()); ok {
+				byOwner[owner] = append(byOwner[owner], m)
+			}
+		}
+		return byOwner
+	})[s.fullName()])
 }

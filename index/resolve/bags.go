@@ -129,6 +129,7 @@ func (b *Binder) firstInput(f *Value) *Value {
 
 // areDifferentPrimitives holds of a string and a number, which no conversion joins.
 func (b *Binder) areDifferentPrimitives(x, y *Value) bool {
-	isPrimitive := func(v *Value) bool { return v.modelled() && b.Def(v.sym).Kind == facts.Struct }
-	return isPrimitive(x) && isPrimitive(y) && x.sym != y.sym
+	return b.isPrimitive(x) && b.isPrimitive(y) && x.sym != y.sym
 }
+
+func (b *Binder) isPrimitive(v *Value) bool { return v.modelled() && b.Def(v.sym).Kind == facts.Struct }

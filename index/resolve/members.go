@@ -19,7 +19,7 @@ func (b *Binder) Member(receiver *Value, q Query) Found {
 	case module:
 		return b.inModule(r, Module{receiver.sym, receiver.name}, q)
 	case union, all:
-		return b.inParts(r, receiver, q)
+		return b.inParts(r, receiver, q, b.Member)
 	case static:
 		return b.inStatic(r, receiver, q)
 	case tuple:
@@ -52,14 +52,14 @@ func (b *Binder) inModule(r *Rules, m Module, q Query) Found {
 
 // inParts looks in a union, where every part counts, or in an intersection, where
 // one that has the member is enough.
-func (b *Binder) inParts(r *Rules, receiver *Value, q Query) (f Found) {
+func (b *Binder) inParts(r *Rules, receiver *Value, q Query, inPart func(*Value, Query) Found) (f Found) {
 	firstDecides := receiver.kind == all && r.Typing != PropertyBags
 	isLibrarys := false
 	for _, part := range receiver.args {
 		if part.isExclusion() {
 			continue
 		}
-		own := b.Member(part, q)
+		own := inPart(part, q)
 		if firstDecides && len(own.hits) > 0 && !inLibrary(own.hits[0].sym) {
 			return own
 		}

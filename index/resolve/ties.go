@@ -38,7 +38,7 @@ const (
 func (r *Resolver) Ties(files []facts.FileID, name string) []Tie {
 	b := r.acquire()
 	defer r.release(b)
-	t := &tieFinder{Binder: b, name: name, ids: typeIDs{}, compared: map[[2]typeID]int{}, shapes: map[typeID]*shape{}}
+	t := &tieFinder{Binder: b, name: name, ids: typeIDs{}, idsByValue: map[*Value]typeID{}, compared: map[[2]typeID]int{}, shapes: map[typeID]*shape{}}
 	for _, t.file = range files {
 		f := b.File(t.file)
 		for t.ref = range f.RefsNamed(facts.Handoff) {
@@ -57,9 +57,10 @@ type tieFinder struct {
 	*Binder
 	name string
 	// file and ref are the place that is being looked at.
-	file facts.FileID
-	ref  facts.Ref
-	ids  typeIDs
+	file       facts.FileID
+	ref        facts.Ref
+	ids        typeIDs
+	idsByValue map[*Value]typeID
 	// compared has the least depth at which two types were compared.
 	compared map[[2]typeID]int
 	shapes   map[typeID]*shape
@@ -68,7 +69,7 @@ type tieFinder struct {
 
 // isNewPair reports whether comparing two types can find anything that is not yet known.
 func (t *tieFinder) isNewPair(given, expected *Value, depth int) bool {
-	pair := [2]typeID{t.ids.of(given, 0), t.ids.of(expected, 0)}
+	pair := [2]typeID{t.idOf(given), t.idOf(expected)}
 	if least, isCompared := t.compared[pair]; isCompared && least <= depth {
 		return false
 	}
@@ -230,8 +231,13 @@ func (t *tieFinder) compareMembers(given, expected *Value, depth int) {
 	}
 	offered, wanted := t.shapeOf(given), t.shapeOf(expected)
 	for _, name := range wanted.names {
-		if _, isOffered := slices.BinarySearch(offered.names, name); isOffered {
+		if _, isOffered := slices.BinarySearch(offered.names, name); isOffered && t.mayHoldMembers(t.memberValue(wanted, name)) {
 			t.compare(t.memberValue(offered, name), t.memberValue(wanted, name), depth+1)
 		}
 	}
+}
+
+// mayHoldMembers rules out strings, numbers and the like, which most members are.
+func (t *tieFinder) mayHoldMembers(v *Value) bool {
+	return slices.ContainsFunc(v.Alternatives(), func(part *Value) bool { return part.known() && !t.isPrimitive(part) })
 }

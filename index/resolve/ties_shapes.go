@@ -40,28 +40,50 @@ func (ids typeIDs) of(v *Value, depth int) (id typeID) {
 
 // shape keeps what has been looked up in a type, which is compared with many others.
 type shape struct {
-	of     *Value
-	names  []string    // of its members, in order
-	tied   []facts.Sym // its members that have the traced name
-	values map[string]*Value
+	of      *Value
+	names   []string    // of its members, in order
+	tied    []facts.Sym // its members that have the traced name
+	members map[string]*Found
+	values  map[string]*Value
+}
+
+func (t *tieFinder) idOf(v *Value) typeID {
+	if _, isKnown := t.idsByValue[v]; !isKnown {
+		t.idsByValue[v] = t.ids.of(v, 0)
+	}
+	return t.idsByValue[v]
 }
 
 func (t *tieFinder) shapeOf(v *Value) *shape {
-	id := t.ids.of(v, 0)
+	id := t.idOf(v)
 	if t.shapes[id] == nil {
-		tied := slices.DeleteFunc(t.Member(v, Query{From: t.file, Name: t.name}).Syms(), inLibrary)
-		t.shapes[id] = &shape{v, t.memberNames(v), tied, map[string]*Value{}}
+		s := &shape{of: v, names: t.memberNames(v)}
+		t.shapes[id] = s
+		s.tied = slices.DeleteFunc(t.member(s, t.name).Syms(), inLibrary)
 	}
 	return t.shapes[id]
 }
 
-func (t *tieFinder) memberValue(s *shape, name string) *Value {
-	value, isKnown := s.values[name]
-	if !isKnown {
-		value = t.ValueOf(t.Member(s.of, Query{From: t.file, Name: name}))
-		s.values[name] = value
+// member looks a name up in a type. The many unions and intersections of a program are made of the same few parts.
+func (t *tieFinder) member(s *shape, name string) Found {
+	if s.members[name] == nil {
+		q := Query{From: t.file, Name: name}
+		store(&s.members, name, &Unknown)
+		if s.of.compound() {
+			inPart := func(part *Value, _ Query) Found { return t.member(t.shapeOf(part), name) }
+			s.members[name] = new(t.inParts(t.rules(t.file), s.of, q, inPart))
+		} else {
+			s.members[name] = new(t.Member(s.of, q))
+		}
 	}
-	return value
+	return *s.members[name]
+}
+
+func (t *tieFinder) memberValue(s *shape, name string) *Value {
+	if _, isKnown := s.values[name]; !isKnown {
+		store(&s.values, name, t.ValueOf(t.member(s, name)))
+	}
+	return s.values[name]
 }
 
 // memberNames lists, in order, what a type and its supertypes declare in the repository.

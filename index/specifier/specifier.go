@@ -18,6 +18,13 @@ type Place struct {
 	At   int
 	// Node stands for the module, if the facts have it. Otherwise the place was found by a pattern, and may be prose.
 	Node facts.NodeID
+	in   *source
+}
+
+// source is the text that some places share, with what has been worked out from it.
+type source struct {
+	breaks []int // the offset of each line's ending
+	prose  [][2]int32
 }
 
 // Module is what the place names in its file, if that is in the repository.
@@ -30,7 +37,15 @@ func (p Place) Module(r *resolve.Resolver, file facts.FileID) (resolve.Module, b
 
 // Ref is the place as a reference in its file's text.
 func (p Place) Ref(text string) facts.Ref {
-	line := int32(strings.Count(text[:p.At], "\n") + 1)
+	if p.in.breaks == nil {
+		for at := range len(text) {
+			if text[at] == '\n' {
+				p.in.breaks = append(p.in.breaks, at)
+			}
+		}
+	}
+	above, _ := slices.BinarySearch(p.in.breaks, p.At)
+	line := int32(above + 1)
 	return facts.Ref{
 		Name: p.Text, Relation: facts.AsImport, Statement: facts.Lines{First: line, Last: line},
 		Line: line, Col: int32(p.At - strings.LastIndexByte(text[:p.At], '\n')),
@@ -40,8 +55,13 @@ func (p Place) Ref(text string) facts.Ref {
 // IsProse reports whether the code that leads up to the place is in a comment or a string.
 func (p Place) IsProse(file, text string) bool {
 	lead := int32(len(strings.TrimRight(text[:p.At], "\"' \t(")) - 1)
-	holdsLead := func(span [2]int32) bool { return span[0] <= lead && lead < span[1] }
-	return p.Node == 0 && slices.ContainsFunc(lang.Prose(file, []byte(text)), holdsLead)
+	if p.Node != 0 {
+		return false
+	}
+	if p.in.prose == nil {
+		p.in.prose = append([][2]int32{}, lang.Prose(file, []byte(text))...)
+	}
+	return slices.ContainsFunc(p.in.prose, func(span [2]int32) bool { return span[0] <= lead && lead < span[1] })
 }
 
 // In lists the places where a file names a module.
@@ -50,9 +70,9 @@ func In(f *facts.File, text string) (list []Place) {
 	if language == nil {
 		return nil
 	}
-	isListed := map[string]bool{}
+	isListed, in := map[string]bool{}, &source{}
 	for at, written := range Matches(language.Editing.Importing.Paths, text) {
-		list, isListed[written] = append(list, Place{Text: written, At: at}), true
+		list, isListed[written] = append(list, Place{Text: written, At: at, in: in}), true
 	}
 	for d, s := range Recorded(f) {
 		if isListed[s.Text] || s.At > len(text) {
@@ -60,8 +80,10 @@ func In(f *facts.File, text string) (list []Place) {
 		}
 		// The names of one statement may stand on lines of their own, below the module's.
 		line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:s.At], '\n')+1:], "\n")
-		if above := strings.LastIndex(text[:s.At], " "+s.Text+" "); above >= 0 && !strings.Contains(line, s.Text) {
-			s.At = above + 1
+		if s.in = in; !strings.Contains(line, s.Text) {
+			if above := strings.LastIndex(text[:s.At], " "+s.Text+" "); above >= 0 {
+				s.At = above + 1
+			}
 		}
 		if d.Kind == facts.Module {
 			s.Text = d.Name
@@ -74,6 +96,7 @@ func In(f *facts.File, text string) (list []Place) {
 // Recorded yields the places that the facts have, without the text: each stands at the name of its definition.
 func Recorded(f *facts.File) iter.Seq2[*facts.Def, Place] {
 	return func(yield func(*facts.Def, Place) bool) {
+		in := &source{}
 		for i := range f.Defs {
 			d := &f.Defs[i]
 			if d.Kind != facts.Import && d.Kind != facts.Module {
@@ -90,7 +113,7 @@ func Recorded(f *facts.File) iter.Seq2[*facts.Def, Place] {
 			if d.Name == facts.Include {
 				node = 0
 			}
-			if module.Op == facts.OpModule && !yield(d, Place{module.Name, int(d.NameAt), node}) {
+			if module.Op == facts.OpModule && !yield(d, Place{module.Name, int(d.NameAt), node, in}) {
 				return
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"greppy/filters/edit/fit"
@@ -178,19 +179,32 @@ func (f *changedFile) staysInBodies(taken map[string]bool) bool {
 	if slices.ContainsFunc(unused.Bound(f.before.File), func(d *facts.Def) bool { return taken[d.Name] }) {
 		return false
 	}
+	var names []int
+	var bodies [][2]int
+	for _, d := range f.before.Facts.Inside(facts.NoDef) {
+		if d.Addressable() || d.Kind == facts.Import {
+			names = append(names, int(d.NameAt))
+		}
+		if d.Kind.Callable() {
+			bodies = append(bodies, [2]int{int(d.BodyStart), int(d.BodyEnd)})
+		}
+	}
+	slices.Sort(names)
+	slices.SortFunc(bodies, func(a, b [2]int) int { return a[0] - b[0] })
+	reach := -1 // the furthest end of the bodies that have started
 	for _, s := range diff.InBytes(f.spans, diff.SplitLines(f.before.Text), diff.SplitLines(f.after.Text)) {
 		// An indented body starts after the indentation of its first line, and ends before its last line's ending.
 		removed := f.before.Text[s.Start:s.End]
 		start := s.End - len(strings.TrimLeft(removed, " \t\r\n"))
 		end := max(start, s.Start+len(strings.TrimRight(removed, " \t\r\n")))
-		holds := func(d facts.Def) bool { return d.Kind.Callable() && int(d.BodyStart) <= start && end <= int(d.BodyEnd) }
-		declares := func(d facts.Def) bool {
-			return (d.Addressable() || d.Kind == facts.Import) && start <= int(d.NameAt) && int(d.NameAt) < end
+		for ; len(bodies) > 0 && bodies[0][0] <= start; bodies = bodies[1:] {
+			reach = max(reach, bodies[0][1])
 		}
+		declares := sort.SearchInts(names, start) < sort.SearchInts(names, end)
 		// A comment's mark can take away a use, and leave its words.
 		commentsOut := strings.Count(f.after.Text[s.NewStart:s.NewEnd], "/")+strings.Count(f.after.Text[s.NewStart:s.NewEnd], "#") >
 			strings.Count(removed, "/")+strings.Count(removed, "#") && removed != ""
-		if !slices.ContainsFunc(defs, holds) || slices.ContainsFunc(defs, declares) || commentsOut {
+		if reach < end || declares || commentsOut {
 			return false
 		}
 	}
@@ -278,19 +292,18 @@ func importNamed(f *facts.File, name string) *facts.Def {
 
 // lineAfter maps a line of before into after. It is 0 for one that was changed.
 func (f *changedFile) lineAfter(line int32) int32 {
-	shift := 0
-	for _, s := range f.spans {
-		if int(line) <= s.Start {
-			break
-		} else if int(line) <= s.End {
-			return 0
-		}
-		shift = s.NewEnd - s.End
+	i := sort.Search(len(f.spans), func(i int) bool { return int(line) <= f.spans[i].End })
+	switch {
+	case i < len(f.spans) && f.spans[i].Start < int(line):
+		return 0
+	case i == 0:
+		return line
 	}
-	return line + int32(shift)
+	return line + int32(f.spans[i-1].NewEnd-f.spans[i-1].End)
 }
 
 // isNewLine reports whether the edit wrote a line of after.
 func (f *changedFile) isNewLine(line int32) bool {
-	return f.before.Path == "" || slices.ContainsFunc(f.spans, func(s diff.Span) bool { return s.NewStart < int(line) && int(line) <= s.NewEnd })
+	i := sort.Search(len(f.spans), func(i int) bool { return int(line) <= f.spans[i].NewEnd })
+	return f.before.Path == "" || i < len(f.spans) && f.spans[i].NewStart < int(line)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"greppy/index/account"
 	"greppy/index/bom"
@@ -14,6 +15,7 @@ import (
 	"greppy/index/lang/descriptor"
 	"greppy/index/overlay"
 	"greppy/index/resolve"
+	"greppy/index/resolve/repo"
 	"greppy/schema"
 )
 
@@ -49,10 +51,12 @@ type search struct {
 	// changed has the edit's files by their earlier paths, and written by their new ones.
 	changed, written map[string]*changedFile
 	findings         []Finding
+	// followedImports counts the lost imports that passed a name on, by that name and their language.
+	followedImports map[[2]string]int
 }
 
 type state struct {
-	facts.Source
+	*repo.Repo
 	*resolve.Resolver
 }
 
@@ -72,7 +76,7 @@ func (e earlier) Read(id facts.FileID) ([]byte, error) {
 // Find lists what the edit left behind, by place. The index must be of the repository before the edit. If it is nil, only
 // the unused imports are found.
 func (e *Edit) Find(index graph.Source) []Finding {
-	s := &search{changed: map[string]*changedFile{}, written: map[string]*changedFile{}}
+	s := &search{changed: map[string]*changedFile{}, written: map[string]*changedFile{}, followedImports: map[[2]string]int{}}
 	if index != nil {
 		s.prepare(index, e.files)
 		s.findModules()
@@ -81,11 +85,12 @@ func (e *Edit) Find(index graph.Source) []Finding {
 		s.dropConsequences()
 	}
 	for _, f := range e.files {
+		lines := sync.OnceValue(func() []string { return diff.SplitLines(f.after.Text) })
 		for _, d := range f.unused {
 			if index == nil || !s.isPassedOn(f, d) {
 				ref := facts.Ref{Name: d.Name, Line: d.Line, Col: d.Col, In: f.after.Facts.Around(d.Line), Relation: facts.AsImport}
 				s.findings = append(s.findings, describe(schema.Unused, f.after.Path, f.after.Facts, ref))
-				s.findings[len(s.findings)-1].Source = lineOf(diff.SplitLines(f.after.Text), d.Line)
+				s.findings[len(s.findings)-1].Source = lineOf(lines(), d.Line)
 			}
 		}
 	}
@@ -112,7 +117,7 @@ func (s *search) prepare(index graph.Source, files []*changedFile) {
 	before := earlier{index, s.changed}
 	after := overlay.New(before, laid)
 	s.graph = graph.New(before)
-	s.before, s.after = state{before, s.graph.Resolver()}, state{after, lang.NewResolver(after)}
+	s.before, s.after = state{repo.New(before), s.graph.Resolver()}, state{repo.New(after), lang.NewResolver(after)}
 }
 
 // fileAfter finds a file of before in after.

@@ -15,7 +15,6 @@ import (
 // Importers knows which files an edit of another can break, in the languages whose imports name files.
 type Importers struct {
 	state
-	repo *repo.Repo
 	// byTarget has the importers of each path, among the files of the languages that have been read.
 	byTarget map[string][]string
 	isRead   map[string]bool
@@ -23,7 +22,7 @@ type Importers struct {
 
 // NewImporters reads nothing yet.
 func NewImporters(index graph.Source) *Importers {
-	return &Importers{state{index, lang.NewResolver(index)}, repo.New(index), map[string][]string{}, map[string]bool{}}
+	return &Importers{state{repo.New(index), lang.NewResolver(index)}, map[string][]string{}, map[string]bool{}}
 }
 
 // Of lists the files that import one directly.
@@ -59,7 +58,7 @@ func (im *Importers) imported(id facts.FileID) (targets []string) {
 		return nil
 	}
 	for _, s := range specifier.In(file, string(bom.Decode(raw))) {
-		if target, _ := (importer{im.state, im.repo, id}).leadsTo(s); target != "" {
+		if target, _ := (importer{im.state, id}).leadsTo(s); target != "" {
 			targets = append(targets, target)
 		}
 	}

@@ -2,13 +2,13 @@ package dangling
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"greppy/index/facts"
 	"greppy/index/graph"
 	"greppy/index/lang"
 	"greppy/index/resolve"
+	"greppy/index/resolve/repo"
 	"greppy/schema"
 )
 
@@ -73,7 +73,7 @@ func (s *search) judge(was suspect, now place) Finding {
 		extendsLibrary := rules.AsMembers && owner != "" && len(s.before.Defining(owner)) == 0
 		isSure = isSure && !isApproximate && !extendsLibrary
 	}
-	if !isSure || s.mayBeSupplied(was.target) {
+	if !isSure || repo.Once(s.after.Repo, suppliedKey(was.target), func() bool { return s.mayBeSupplied(was.target) }) {
 		found.Why, found.Weak = resolve.UnknownReceiver, hasMoved && fate == resolve.Unseen
 	}
 	return found
@@ -87,14 +87,34 @@ func (s *search) isNew(now place) bool {
 
 // isNewlyDefined reports whether the edit wrote a definition of a name.
 func (s *search) isNewlyDefined(name string) bool {
-	for _, f := range s.written {
-		for _, d := range f.after.Facts.Named(name) {
-			if d.Addressable() && f.isNewLine(d.Line) {
-				return true
+	return s.definitionsAfter(name).hasNew
+}
+
+// definitions is what the repository has by one name after the edit.
+type definitions struct {
+	count  int
+	hasNew bool
+	// inWritten has the qualified names of those in the files that the edit wrote.
+	inWritten map[string]bool
+}
+
+func (s *search) definitionsAfter(name string) definitions {
+	type definitionsKey string
+	return repo.Once(s.after.Repo, definitionsKey(name), func() definitions {
+		found := definitions{inWritten: map[string]bool{}}
+		for _, id := range s.after.Defining(name) {
+			f, written := s.after.Facts(id), s.written[s.after.Path(id)]
+			for def, d := range f.Named(name) {
+				if !d.Addressable() {
+					continue
+				}
+				if found.count++; written != nil {
+					found.inWritten[f.Qualified(def)], found.hasNew = true, found.hasNew || written.isNewLine(d.Line)
+				}
 			}
 		}
-	}
-	return false
+		return found
+	})
 }
 
 // mayConstruct reports whether a call that no longer fits a function may mean a class of the same name.
@@ -133,8 +153,8 @@ func (s *search) lostItsImport(was suspect, now place, root string) bool {
 	for range s.after.Facts(now.file).Named(root) {
 		return false
 	}
-	for ref := range s.after.Facts(now.file).RefsNamed(root) {
-		if binding := s.after.Bind(now.file, ref); ref.Line == now.ref.Line && binding.Certainty == resolve.Exact && len(binding.Targets) > 0 {
+	for ref := range s.after.Facts(now.file).RefsOn(root, facts.Lines{First: now.ref.Line, Last: now.ref.Line}) {
+		if binding := s.after.Bind(now.file, ref); binding.Certainty == resolve.Exact && len(binding.Targets) > 0 {
 			return false
 		}
 	}
@@ -144,21 +164,36 @@ func (s *search) lostItsImport(was suspect, now place, root string) bool {
 // isSurelyUndeclared reports whether no library can be what a bare name means now. One that a library supplied may come by
 // any wildcard or by default. One of ours was not there to hide a library's, unless the edit brought that in.
 func (s *search) isSurelyUndeclared(was suspect, now place) bool {
-	before, after := s.before.Facts(was.File), s.after.Facts(now.file)
-	takenIn := func(f *facts.File) (spellings []string) {
+	after := s.after.Facts(now.file)
+	if !was.target.IsDefinition() {
+		return lang.Named(after.Language).Editing.Rename.CompleteFacts && len(s.after.takenIn(now.file)) == 0
+	}
+	type takesInNoMoreKey [2]facts.FileID
+	return repo.Once(s.after.Repo, takesInNoMoreKey{was.File, now.file}, func() bool {
+		for spelled := range s.after.takenIn(now.file) {
+			if !s.before.takenIn(was.File)[spelled] {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// takenIn has the spellings of a file's wildcard imports and includes.
+func (s state) takenIn(file facts.FileID) map[string]bool {
+	type takenInKey facts.FileID
+	return repo.Once(s.Repo, takenInKey(file), func() map[string]bool {
+		f, spellings := s.Facts(file), map[string]bool{}
 		for _, name := range []string{facts.Wildcard, facts.Include} {
 			for _, d := range f.Named(name) {
-				spellings = append(spellings, spelling(f, d.Type))
+				spellings[spelling(f, d.Type)] = true
 			}
 		}
 		return spellings
-	}
-	if !was.target.IsDefinition() {
-		return lang.Named(after.Language).Editing.Rename.CompleteFacts && len(takenIn(after)) == 0
-	}
-	earlier := takenIn(before)
-	return !slices.ContainsFunc(takenIn(after), func(spelled string) bool { return !slices.Contains(earlier, spelled) })
+	})
 }
+
+type suppliedKey graph.Symbol
 
 // mayBeSupplied reports whether a lost definition may live on in a way that the facts do not show: in a library, in text that
 // no longer parses, in a derived implementation, from a macro, or by a method that answers for any name.
@@ -184,9 +219,11 @@ func (s *search) mayBeSupplied(target graph.Symbol) bool {
 		}
 	}
 	owner := target.Facts().Qualified(target.Parent().Sym.Def)
-	for id, d := range f.after.Facts.Definitions() {
-		if importing(f.after.Facts).CatchAlls.Has(d.Name) && f.after.Facts.Qualified(f.after.Facts.Enclosing(id)) == owner {
-			return true
+	for name := range strings.FieldsSeq(string(importing(f.after.Facts).CatchAlls)) {
+		for id, d := range f.after.Facts.Named(name) {
+			if d.Visible() && f.after.Facts.Qualified(f.after.Facts.Enclosing(id)) == owner {
+				return true
+			}
 		}
 	}
 	return false
@@ -197,18 +234,9 @@ func (s *search) judgeGuess(was suspect, now place, found Finding) Finding {
 	if importing(was.target.Facts()).Inherited.Has(was.target.Name()) {
 		return found
 	}
-	others := 0
-	for _, id := range s.after.Defining(was.target.Name()) {
-		f := s.after.Facts(id)
-		for def, d := range f.Named(was.target.Name()) {
-			if !d.Addressable() {
-				continue
-			}
-			if s.written[s.after.Path(id)] != nil && f.Qualified(def) == was.target.Facts().Qualified(was.target.Sym.Def) {
-				return found
-			}
-			others++
-		}
+	others := s.definitionsAfter(was.target.Name())
+	if others.inWritten[was.target.Facts().Qualified(was.target.Sym.Def)] {
+		return found
 	}
 	if was.IsReference() {
 		binding := s.after.Bind(now.file, now.ref)
@@ -219,6 +247,6 @@ func (s *search) judgeGuess(was suspect, now place, found Finding) Finding {
 	found.Problem, found.Why = schema.Dangling, was.Why
 	file := s.after.Facts(now.file)
 	isStrayWord := was.Why == resolve.Unparsed && file != nil && len(file.Gaps) == 0
-	found.Weak = others > 0 || isStrayWord || was.Why == resolve.LibraryReceiver || was.Why == resolve.WrongArity
+	found.Weak = others.count > 0 || isStrayWord || was.Why == resolve.LibraryReceiver || was.Why == resolve.WrongArity
 	return found
 }

@@ -9,10 +9,12 @@ import (
 	"greppy/index/facts"
 	"greppy/index/graph"
 	"greppy/index/resolve"
-	"greppy/index/resolve/repo"
 	"greppy/index/specifier"
 	"greppy/schema"
 )
+
+// mostClues is how many words a text is searched for. Past that, following its imports is quicker.
+const mostClues = 64
 
 // findModules lists the imports that led to a file which is gone, or from one.
 func (s *search) findModules() {
@@ -32,7 +34,8 @@ func (s *search) findModules() {
 	for i := range ids {
 		ids[i] = facts.FileID(i)
 	}
-	before, after := repo.New(s.before.Source), repo.New(s.after.Source)
+	slices.Sort(clues)
+	clues = slices.Compact(clues)
 	s.findings = slices.Concat(append(graph.Map(ids, func(id facts.FileID) []Finding {
 		now, exists := s.fileAfter(id)
 		if !exists || !s.graph.HasCode(id) {
@@ -40,19 +43,18 @@ func (s *search) findModules() {
 		}
 		raw, _ := s.after.Read(now)
 		text := string(bom.Decode(raw))
-		hasClue := slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(text, clue) })
+		hasClue := len(clues) > mostClues || slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(text, clue) })
 		if !hasClue && !slices.Contains(moved, s.before.Path(id)) || s.after.Facts(now) == nil || s.before.Facts(id) == nil {
 			return nil
 		}
-		return s.brokenImports(importer{s.before, before, id}, importer{s.after, after, now}, text)
+		return s.brokenImports(importer{s.before, id}, importer{s.after, now}, text)
 	}), s.findings)...)
 }
 
 // An importer is a file in one state of the repository.
 type importer struct {
 	state
-	repo *repo.Repo
-	id   facts.FileID
+	id facts.FileID
 }
 
 // leadsTo gives the file or package that a specifier means, as far as it is known, and reports whether there is one.
@@ -64,7 +66,7 @@ func (i importer) leadsTo(s specifier.Place) (string, bool) {
 	case ok:
 		return "", true
 	default:
-		return "", finds != nil && finds(i.repo, i.id, s.Text)
+		return "", finds != nil && finds(i.Repo, i.id, s.Text)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"greppy/index/graph"
 	"greppy/index/lang"
 	"greppy/index/resolve"
+	"greppy/index/resolve/repo"
 	"greppy/schema"
 	"greppy/schema/limits"
 )
@@ -76,14 +77,7 @@ func (s *search) judgeLost(lost []graph.Symbol) {
 				outer = append(outer, symbol)
 			}
 		}
-		s.judgeAll(slices.Concat(graph.Map(outer, func(symbol graph.Symbol) (suspects []suspect) {
-			for _, use := range s.graph.Accountant().Uses(symbol.Sym, reach) {
-				if use.Certainty != resolve.Dispatch && !use.Weak {
-					suspects = append(suspects, suspect{use, symbol})
-				}
-			}
-			return suspects
-		})...))
+		s.judgeAll(slices.Concat(graph.Map(byName(outer), func(namesakes []graph.Symbol) []suspect { return s.usesOf(namesakes, reach) })...))
 		missing := map[string]bool{}
 		for _, f := range s.findings {
 			missing[f.Target] = missing[f.Target] || f.IsSure() && f.Problem == schema.Dangling
@@ -97,6 +91,30 @@ func (s *search) judgeLost(lost []graph.Symbol) {
 			return false
 		})
 	}
+}
+
+// byName puts namesakes together, in the order of the first of each.
+func byName(symbols []graph.Symbol) (groups [][]graph.Symbol) {
+	places := map[string]int{}
+	for _, symbol := range symbols {
+		if _, isKnown := places[symbol.Name()]; !isKnown {
+			places[symbol.Name()], groups = len(groups), append(groups, nil)
+		}
+		groups[places[symbol.Name()]] = append(groups[places[symbol.Name()]], symbol)
+	}
+	return groups
+}
+
+func (s *search) usesOf(namesakes []graph.Symbol, reach account.Reach) (suspects []suspect) {
+	var given account.Given
+	for _, symbol := range namesakes {
+		for _, use := range s.graph.Accountant().UsesBeyond(symbol.Sym, reach, &given) {
+			if use.Certainty != resolve.Dispatch && !use.Weak {
+				suspects = append(suspects, suspect{use, symbol})
+			}
+		}
+	}
+	return suspects
 }
 
 // broughtInBy lists the definitions that a wildcard import may have passed on to other files.
@@ -122,44 +140,66 @@ func (s *search) usersOfImport(file facts.FileID, imported *facts.Def) []suspect
 	if name == facts.WholeExport {
 		name = facts.DefaultExport
 	}
-	for _, other := range s.before.Mentioning(name) {
-		if other != file && lang.Named(s.before.Facts(other).Language).Sees(lang.Named(f.Language)) {
-			refs := slices.Collect(s.before.Facts(other).RefsNamed(name))
-			suspects = append(suspects, s.suspectAll(other, refs, false)...)
-			suspects = append(suspects, s.suspectAll(other, s.before.takenFrom(file, other, name), true)...)
+	sees := func(other facts.FileID) bool {
+		return other != file && lang.Named(s.before.Facts(other).Language).Sees(lang.Named(f.Language))
+	}
+	// Two such imports have had every file with the name looked at, which is each but its own.
+	key := [2]string{name, f.Language}
+	if s.followedImports[key]++; s.followedImports[key] <= 2 {
+		for _, other := range s.before.Mentioning(name) {
+			if sees(other) {
+				suspects = append(suspects, s.suspectAll(other, slices.Collect(s.before.Facts(other).RefsNamed(name)), false)...)
+			}
+		}
+	}
+	for _, taker := range s.before.takers(name)[file] {
+		if sees(taker.file) {
+			suspects = append(suspects, s.suspectAll(taker.file, []facts.Ref{taker.ref}, true)...)
 		}
 	}
 	return suspects
 }
 
-// takenFrom lists the references by which one file takes a name from another: as a member, or through a wildcard.
-func (s state) takenFrom(source, taker facts.FileID, name string) (refs []facts.Ref) {
-	f := s.Facts(taker)
-	isSource := func(node facts.NodeID) bool {
-		m, ok := s.ModuleOf(taker, node)
-		return ok && m.Sym.File == source
-	}
-	takesAll, hasOwn := false, false
-	for _, d := range f.Named(facts.Wildcard) {
-		takesAll = takesAll || isSource(d.Type)
-	}
-	for _, d := range f.Named(name) {
-		hasOwn = hasOwn || d.Parent == facts.NoDef
-	}
-	for ref := range f.RefsNamed(name) {
-		if n := f.Callee(ref.Node); n.Op == facts.OpMember && isSource(n.A) || n.Op == facts.OpName && takesAll && !hasOwn {
-			refs = append(refs, ref)
+// takers has, for each file, the references that take a name from it: as a member, or through a wildcard.
+func (s state) takers(name string) map[facts.FileID][]place {
+	type takersKey string
+	return repo.Once(s.Repo, takersKey(name), func() map[facts.FileID][]place {
+		takers := map[facts.FileID][]place{}
+		for _, taker := range s.Mentioning(name) {
+			f, hasOwn := s.Facts(taker), false
+			for _, d := range f.Named(name) {
+				hasOwn = hasOwn || d.Parent == facts.NoDef
+			}
+			for ref := range f.RefsNamed(name) {
+				for _, node := range possibleSources(f, ref, hasOwn) {
+					if m, ok := s.ModuleOf(taker, node); ok {
+						takers[m.Sym.File] = append(takers[m.Sym.File], place{taker, ref})
+					}
+				}
+			}
+		}
+		return takers
+	})
+}
+
+// possibleSources lists the nodes of the modules that a reference may take its name from.
+func possibleSources(f *facts.File, ref facts.Ref, hasOwn bool) (nodes []facts.NodeID) {
+	switch n := f.Callee(ref.Node); {
+	case n.Op == facts.OpMember:
+		return []facts.NodeID{n.A}
+	case n.Op == facts.OpName && !hasOwn:
+		for _, d := range f.Named(facts.Wildcard) {
+			nodes = append(nodes, d.Type)
 		}
 	}
-	return refs
+	return nodes
 }
 
 // isPassedOn reports whether another file takes an import that its own no longer uses.
 func (s *search) isPassedOn(f *changedFile, imported *facts.Def) bool {
 	id, ok := s.after.Lookup(f.after.Path)
-	return ok && importing(f.after.Facts).PassedOn && slices.ContainsFunc(s.after.Mentioning(imported.Name), func(other facts.FileID) bool {
-		return other != id && len(s.after.takenFrom(id, other, imported.Name)) > 0
-	})
+	isOther := func(taker place) bool { return taker.file != id }
+	return ok && importing(f.after.Facts).PassedOn && slices.ContainsFunc(s.after.takers(imported.Name)[id], isOther)
 }
 
 // suspectAll keeps the references that surely meant something in the repository, or with anyTarget also outside it.
@@ -226,9 +266,8 @@ func refAt(before, after *facts.File, was facts.Ref, line int32) (facts.Ref, boo
 	if after == nil {
 		return facts.Ref{}, false
 	}
-	for ref := range after.RefsNamed(was.Name) {
-		isSameHalf := !was.Shorthand || after.Callee(ref.Node).Op == before.Callee(was.Node).Op
-		if ref.Line == line && ref.Col == was.Col && isSameHalf {
+	for ref := range after.RefsAt(was.Name, line, was.Col) {
+		if !was.Shorthand || after.Callee(ref.Node).Op == before.Callee(was.Node).Op {
 			return ref, true
 		}
 	}
@@ -236,25 +275,31 @@ func refAt(before, after *facts.File, was facts.Ref, line int32) (facts.Ref, boo
 }
 
 // writtenAs lists the references with a spelling on the lines that the edit wrote.
-func (s *search) writtenAs(name, spelled string) (places []place) {
-	for path, f := range s.written {
-		file, _ := s.after.Lookup(path)
-		for ref := range f.after.refsNamed(name) {
-			// Without its import, a name is spelled bare.
-			now := spelling(f.after.Facts, ref.Node)
-			if f.isNewLine(ref.Line) && (now == spelled || now == name && strings.HasSuffix(spelled, separator+name) && f.before.imports(name)) {
-				places = append(places, place{file, ref})
+func (s *search) writtenAs(name, spelled string) []place {
+	type writtenKey string
+	bySpelling := repo.Once(s.after.Repo, writtenKey(name), func() map[string][]place {
+		bySpelling := map[string][]place{}
+		for _, file := range s.after.Mentioning(name) {
+			f := s.written[s.after.Path(file)]
+			if f == nil {
+				continue
 			}
+			for ref := range f.after.Facts.RefsNamed(name) {
+				if now := spelling(f.after.Facts, ref.Node); f.isNewLine(ref.Line) {
+					bySpelling[now] = append(bySpelling[now], place{file, ref})
+				}
+			}
+		}
+		return bySpelling
+	})
+	places := slices.Clip(bySpelling[spelled])
+	// Without its import, a name is spelled bare.
+	for _, bare := range bySpelling[name] {
+		if strings.HasSuffix(spelled, separator+name) && s.written[s.after.Path(bare.file)].before.imports(name) {
+			places = append(places, bare)
 		}
 	}
 	return places
-}
-
-func (v *version) refsNamed(name string) func(func(facts.Ref) bool) {
-	if v.encoded == nil {
-		return slices.Values([]facts.Ref(nil))
-	}
-	return v.Facts.RefsNamed(name)
 }
 
 func (v *version) imports(name string) bool {

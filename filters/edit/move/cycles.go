@@ -85,12 +85,19 @@ func (e *engine) cycle(from, to *moving.File) string {
 	if to == nil {
 		return ""
 	}
-	chain := moving.Route(to, from, e.loads)
-	if chain == nil {
+	if e.loadedBy[to] == nil {
+		loaded := map[*moving.File]bool{}
+		moving.Route(to, nil, func(f *moving.File) []*moving.File {
+			loaded[f] = true
+			return e.loads(f)
+		})
+		e.loadedBy[to] = loaded
+	}
+	if !e.loadedBy[to][from] {
 		return ""
 	}
 	names := []string{from.Path}
-	for _, f := range chain {
+	for _, f := range moving.Route(to, from, e.loads) {
 		names = append(names, f.Path)
 	}
 	return strings.Join(names, " → ")
@@ -102,6 +109,10 @@ func (e *engine) checkCycles() error {
 		return nil
 	}
 	e.links = slices.DeleteFunc(e.links, func(l link) bool { return !e.Rules.Modules.TakesValues(l.file) })
+	e.loadedBy, e.linksOf = map[*moving.File]map[*moving.File]bool{}, map[*moving.File][]link{}
+	for _, l := range e.links {
+		e.linksOf[l.file] = append(e.linksOf[l.file], l)
+	}
 	for _, l := range e.links {
 		if err := e.putOff(l); err != nil {
 			return err
@@ -118,17 +129,21 @@ func (e *engine) checkCycles() error {
 // standing lists the imports of a link's file that are links to the same module, and still run as the file loads.
 func (e *engine) standing(l link) []moving.Import {
 	return slices.DeleteFunc(slices.Clone(l.file.Imports()), func(imp moving.Import) bool {
-		isLink := slices.ContainsFunc(e.links, func(other link) bool { return other.file == l.file && other.Same(imp) })
+		isLink := slices.ContainsFunc(e.linksOf[l.file], func(other link) bool { return other.Same(imp) })
 		return !isLink || imp.Level == moving.Local || e.loaded(l.file, imp) != e.loaded(l.file, l.Import)
 	})
 }
 
 func (e *engine) putOff(l link) error {
-	imports, target := e.standing(l), e.loaded(l.file, l.Import)
-	if len(imports) == 0 || e.cycle(l.file, target) == "" || !e.Rules.Modules.Defer(e.Move, l.file, imports) {
+	target := e.loaded(l.file, l.Import)
+	if e.cycle(l.file, target) == "" {
+		return nil
+	}
+	if imports := e.standing(l); len(imports) == 0 || !e.Rules.Modules.Defer(e.Move, l.file, imports) {
 		return nil
 	}
 	e.Note("%s imports from %s only where it needs to, since an import at its top would make a cycle", l.file.Path, target.Path)
+	clear(e.loadedBy)
 	return e.addWanted()
 }
 
@@ -138,7 +153,12 @@ func (e *engine) putOff(l link) error {
 //	import { B } from "./b"        import { A } from "./a"
 //	export class A {}              export class B extends A {}   // fails if a.ts is imported first
 func (e *engine) checkOrders() error {
-	e.orders = slices.DeleteFunc(e.orders, func(o order) bool { return e.Rules.Modules.TakesValues(o.user) || e.cycle(o.user, o.provider) == "" })
+	isListed := map[[2]*moving.File]bool{}
+	e.orders = slices.DeleteFunc(e.orders, func(o order) bool {
+		isRepeat := isListed[[2]*moving.File{o.user, o.provider}]
+		isListed[[2]*moving.File{o.user, o.provider}] = true
+		return isRepeat || e.Rules.Modules.TakesValues(o.user) || e.cycle(o.user, o.provider) == ""
+	})
 	if len(e.orders) == 0 {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"greppy/index/account"
 	"greppy/index/diff"
@@ -70,22 +71,43 @@ func (e *engine) leftovers(guesses []resolve.Use) (left []Leftover) {
 	return slices.CompactFunc(left, func(a, b Leftover) bool { return byPlace(a, b) == 0 })
 }
 
+// comparison is a file before and after the move.
+type comparison struct {
+	was, now []string
+	starts   []int // of was
+	spans    []diff.Span
+	// original is the earlier text, and prose its comments and strings.
+	original *moving.File
+	prose    func() [][2]int32
+}
+
+func (e *engine) compare(f *moving.File) *comparison {
+	if e.compared[f] == nil {
+		text := e.stored[f].text
+		was, now := diff.SplitLines(text), diff.SplitLines(f.Text)
+		prose := sync.OnceValue(func() [][2]int32 { return lang.Prose(f.Was, []byte(text)) })
+		e.compared[f] = &comparison{was, now, diff.Offsets(was), diff.Compare(was, now), &moving.File{Path: f.Was, Text: text, Rules: e.Rules}, prose}
+	}
+	return e.compared[f]
+}
+
 // place finds a line of the index in the new text. It fails for a line that has gone.
 func (e *engine) place(use resolve.Use) (Leftover, bool) {
 	f := e.Open(use.File)
-	was, now := diff.SplitLines(e.stored[f].text), diff.SplitLines(f.Text)
+	c := e.compare(f)
+	was, now := c.was, c.now
 	l := Leftover{Use: use, Path: f.Path, Line: int(use.Ref.Line)}
 	if l.Line < 1 || l.Line > len(was) {
 		return l, l.Line == 0 // a file that cannot be searched
 	}
 	l.Text = diff.Chomp(was[l.Line-1])
-	start := diff.Offsets(was)[l.Line-1] + max(int(use.Ref.Col)-1, 0)
+	start := c.starts[l.Line-1] + max(int(use.Ref.Col)-1, 0)
 	if !e.IsWholeFile() && e.Moves(f, start) {
-		l.Path, l.Line = e.To.Path, slices.IndexFunc(diff.SplitLines(e.To.Text), func(line string) bool { return diff.Chomp(line) == l.Text })+1
+		l.Path, l.Line = e.To.Path, slices.IndexFunc(e.compare(e.To).now, func(line string) bool { return diff.Chomp(line) == l.Text })+1
 		return l, l.Line > 0
 	}
 	index := l.Line - 1
-	for _, s := range diff.Compare(was, now) {
+	for _, s := range c.spans {
 		if s.End <= index {
 			l.Line = index + 1 + s.NewEnd - s.End
 		} else if s.Start <= index {
@@ -124,10 +146,9 @@ func (e *engine) linesWith(spelling string) (left []Leftover) {
 		}
 		l.IsProse = account.IsProse(l.Path)
 		if account.HasCode(l.Path) {
-			f := e.Open(id)
-			was := &moving.File{Path: f.Was, Text: e.stored[f].text, Rules: e.Rules}
+			c := e.compare(e.Open(id))
+			was, spans := c.original, c.prose()
 			at := was.Offset(use.Ref.Line, use.Ref.Col)
-			spans := lang.Prose(was.Path, []byte(was.Text))
 			i := slices.IndexFunc(spans, func(s [2]int32) bool { return int(s[0]) <= at && at < int(s[1]) })
 			if i < 0 || e.speaks(id) && e.isSpecifier(was, at) {
 				continue // code is judged by what it is bound to

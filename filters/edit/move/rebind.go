@@ -84,14 +84,23 @@ func (e *engine) rebind(references []reference) (lost []resolve.Use, err error) 
 	after := resolver.Binder()
 	had := map[site][]meaning{}
 	for _, r := range references {
-		had[r.site] = append(had[r.site], r.means)
+		if !slices.Contains(had[r.site], r.means) {
+			had[r.site] = append(had[r.site], r.means)
+		}
 	}
-	outcomes := map[site]bool{}
+	outcomes, refs, isRead := map[site]bool{}, map[site][]facts.Ref{}, map[site]bool{}
 	for _, r := range references {
 		id, ok := after.Lookup(r.file.Path)
 		isLost, known := outcomes[r.site]
+		if inFile := (site{file: r.file, name: r.name}); ok && !isRead[inFile] {
+			isRead[inFile] = true
+			for ref := range after.File(id).RefsNamed(r.name) {
+				at := site{r.file, after.Def(facts.Sym{File: id, Def: ref.In}).Name, r.name}
+				refs[at] = append(refs[at], ref)
+			}
+		}
 		if !known && ok {
-			if isLost, err = rebindSite(resolver, after, id, r.site, had[r.site]); err != nil {
+			if isLost, err = rebindSite(resolver, after, id, r.site, refs[r.site], had[r.site]); err != nil {
 				return nil, err
 			}
 			outcomes[r.site] = isLost
@@ -104,12 +113,9 @@ func (e *engine) rebind(references []reference) (lost []resolve.Use, err error) 
 }
 
 // rebindSite reports whether a site has references left, of which fewer reach a definition than did.
-func rebindSite(resolver *resolve.Resolver, after *resolve.Binder, id facts.FileID, s site, had []meaning) (isLost bool, err error) {
+func rebindSite(resolver *resolve.Resolver, after *resolve.Binder, id facts.FileID, s site, refs []facts.Ref, had []meaning) (isLost bool, err error) {
 	unbound, bound := 0, 0
-	for ref := range after.File(id).RefsNamed(s.name) {
-		if after.Def(facts.Sym{File: id, Def: ref.In}).Name != s.in {
-			continue
-		}
+	for _, ref := range refs {
 		binding := resolver.Bind(id, ref)
 		if binding.Certainty != resolve.Exact || len(binding.Targets) == 0 {
 			unbound++

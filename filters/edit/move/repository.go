@@ -30,13 +30,18 @@ type repository struct {
 	after  *resolve.Binder
 	layout []string
 
-	files  []*moving.File
-	byID   map[facts.FileID]*moving.File
-	stored map[*moving.File]stored
+	files, created []*moving.File
+	byID           map[facts.FileID]*moving.File
+	stored         map[*moving.File]stored
 	// renamed has the new names of the definitions that were renamed on the way.
 	renamed map[facts.Sym]string
 	// left are the places that those renames and the rules could not judge.
 	left []resolve.Use
+	// linksOf has the links of each file, and loadedBy all the modules that one loads, while cycles are checked.
+	linksOf  map[*moving.File][]link
+	loadedBy map[*moving.File]map[*moving.File]bool
+	// compared has the files in which leftovers were placed.
+	compared map[*moving.File]*comparison
 	// failure is that of the first file that could not be read or parsed.
 	failure error
 }
@@ -67,6 +72,7 @@ func newRepository(src account.Source, language *lang.Language) *repository {
 	return &repository{
 		src: src, language: language, resolver: resolver, before: resolver.Binder(),
 		byID: map[facts.FileID]*moving.File{}, stored: map[*moving.File]stored{}, renamed: map[facts.Sym]string{},
+		compared: map[*moving.File]*comparison{},
 	}
 }
 
@@ -86,15 +92,19 @@ func (r *repository) Leave(use moving.Use) {
 
 func (r *repository) After() *resolve.Binder {
 	var layout []string
-	for _, f := range r.files {
-		if f.Path != f.Was {
-			layout = append(layout, f.Path)
-		}
+	for _, f := range r.relocated() {
+		layout = append(layout, f.Path)
 	}
 	if r.after == nil || !slices.Equal(layout, r.layout) {
 		r.after, r.layout = lang.NewResolver(r.draft()).Binder(), layout
 	}
 	return r.after
+}
+
+// relocated lists the files that are new or get another path.
+func (r *repository) relocated() []*moving.File {
+	files := slices.Concat(r.created, []*moving.File{r.move.From}, r.move.Along, r.move.Stubs)
+	return slices.DeleteFunc(files, func(f *moving.File) bool { return f == nil || f.Path == f.Was })
 }
 
 func (r *repository) Open(id facts.FileID) *moving.File {
@@ -120,6 +130,7 @@ func (r *repository) Open(id facts.FileID) *moving.File {
 func (r *repository) Create(path, text string) *moving.File {
 	f := r.add(path, stored{isCRLF: r.stored[r.move.From].isCRLF})
 	f.ID, f.Indexed, f.Text = resolve.NoSym.File, f.Extract(path, ""), text
+	r.created = append(r.created, f)
 	return f
 }
 
@@ -148,8 +159,10 @@ func (r *repository) Find(path string) *moving.File {
 	if id, ok := r.src.Lookup(path); ok && r.Open(id).Path == path {
 		return r.Open(id)
 	}
-	if i := slices.IndexFunc(r.files, func(f *moving.File) bool { return f.Path == path }); i >= 0 {
-		return r.files[i]
+	for _, f := range r.relocated() {
+		if f.Path == path {
+			return f
+		}
 	}
 	return nil
 }
@@ -283,9 +296,10 @@ func (r *repository) Rename(sym facts.Sym, name string) error {
 	r.left = append(r.left, plan.Guesses...)
 	for id, splices := range plan.Splices {
 		f := r.Open(id)
-		asStored := r.stored[f].restore(f.Text)
+		starts := splice.LineStarts(r.stored[f].restore(f.Text))
 		for _, s := range splices {
-			at := f.Offset(int32(splice.LineOf(asStored, s.Start)), int32(s.Start-splice.LineStart(asStored, s.Start)+1))
+			line, _ := slices.BinarySearch(starts, s.Start+1)
+			at := f.Offset(int32(line), int32(s.Start-starts[line-1]+1))
 			f.Replace(moving.Span{Start: at, End: at + s.End - s.Start}, s.Text)
 		}
 	}

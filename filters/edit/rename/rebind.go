@@ -23,9 +23,8 @@ type draft struct {
 
 type draftFile struct {
 	*text
-	encoded *facts.Encoded
-	facts   *facts.File
-	spans   []diff.Span
+	facts *facts.File
+	spans []diff.Span
 	// origins has the definitions as they were, once one is asked for.
 	origins map[origin]facts.DefID
 }
@@ -35,15 +34,6 @@ type origin struct {
 	kind facts.Kind
 	name string
 	at   int
-}
-
-// newDraft keeps the ids of files, since it adds none.
-func newDraft(src facts.Source, files map[facts.FileID]*draftFile) *draft {
-	laid := map[string]*overlay.File{}
-	for id, f := range files {
-		laid[src.Path(id)] = &overlay.File{Text: []byte(f.content), Encoded: f.encoded, Facts: f.facts}
-	}
-	return &draft{overlay.New(src, laid), files}
 }
 
 // moved is where the name that stood at an offset is after the splices, if it is called name now. A splice ends in that
@@ -67,29 +57,26 @@ func (f *draftFile) moved(at int, name string) int {
 }
 
 func (r *renamer) draft() (*draft, error) {
-	files := map[facts.FileID]*draftFile{}
+	files, laid := map[facts.FileID]*draftFile{}, map[string]*overlay.File{}
 	for _, id := range r.files() {
 		if !r.src.Parsed(id) {
 			continue
 		}
 		content, spans, err := splice.Apply(r.texts[id].content, r.Splices[id])
+		f := &overlay.File{Text: []byte(content)}
 		if err == nil {
-			files[id], err = newDraftFile(content, func(text []byte) (*facts.Encoded, error) { return lang.Extract(r.src.Path(id), text) })
+			f.Encoded, err = lang.Extract(r.src.Path(id), f.Text)
+		}
+		if err == nil {
+			f.Facts, err = f.Encoded.File()
 		}
 		if err != nil {
 			return nil, err
 		}
-		files[id].spans = spans
+		files[id], laid[r.src.Path(id)] = &draftFile{text: newText(content), facts: f.Facts, spans: spans}, f
 	}
-	return newDraft(r.src, files), nil
-}
-
-func newDraftFile(content string, extract func(text []byte) (*facts.Encoded, error)) (f *draftFile, err error) {
-	f = &draftFile{text: newText(content)}
-	if f.encoded, err = extract([]byte(content)); err == nil {
-		f.facts, err = f.encoded.File()
-	}
-	return f, err
+	// No file is added, so all keep their ids.
+	return &draft{overlay.New(r.src, laid), files}, nil
 }
 
 // origin finds the definition that one of the draft was before.

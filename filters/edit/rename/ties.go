@@ -2,6 +2,8 @@ package rename
 
 import (
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"greppy/index/facts"
 	"greppy/index/graph"
@@ -17,32 +19,56 @@ func (r *renamer) findTies(d descriptor.Definition) error {
 		return nil
 	}
 	near := r.filesNearOldName()
-	files := slices.Clone(near)
+	src := &traced{Source: r.src, files: map[facts.FileID]func() (*facts.File, error){}}
+	// A file whose types only have keys is traced if a type leads there.
+	for _, id := range slices.Concat(near, r.filesWithKeys()) {
+		src.files[id] = sync.OnceValues(func() (*facts.File, error) { return r.trace(id) })
+	}
+	graph.Map(near, src.Facts)
+	r.ties = lang.NewResolver(src).Ties(near, r.old)
+	if failure := src.failure.Load(); failure != nil {
+		return *failure
+	}
+	return nil
+}
+
+func (r *renamer) filesWithKeys() (files []facts.FileID) {
 	for id := range r.FilesWith(r.rules.KeysOperator) {
-		if _, isNear := slices.BinarySearch(near, id); !isNear && r.src.Parsed(id) {
+		if r.src.Parsed(id) {
 			files = append(files, id)
 		}
 	}
-	type outcome struct {
-		file *draftFile
-		err  error
+	return files
+}
+
+func (r *renamer) trace(id facts.FileID) (*facts.File, error) {
+	content, err := r.read(id)
+	if err != nil {
+		return nil, err
 	}
-	outcomes := graph.Map(files, func(id facts.FileID) (o outcome) {
-		var content string
-		if content, o.err = r.read(id); o.err == nil {
-			o.file, o.err = newDraftFile(content, func(text []byte) (*facts.Encoded, error) { return lang.Trace(r.src.Path(id), text, r.old) })
-		}
-		return o
-	})
-	traced := map[facts.FileID]*draftFile{}
-	for i, o := range outcomes {
-		if o.err != nil {
-			return o.err
-		}
-		traced[files[i]] = o.file
+	encoded, err := lang.Trace(r.src.Path(id), []byte(content), r.old)
+	if err != nil {
+		return nil, err
 	}
-	r.ties = lang.NewResolver(newDraft(r.src, traced)).Ties(near, r.old)
-	return nil
+	return encoded.File()
+}
+
+// traced is the repository with the traced facts of some files, which define the same as the indexed ones.
+type traced struct {
+	facts.Source
+	files   map[facts.FileID]func() (*facts.File, error)
+	failure atomic.Pointer[error]
+}
+
+func (t *traced) Facts(id facts.FileID) *facts.File {
+	if trace := t.files[id]; trace != nil {
+		f, err := trace()
+		if err == nil {
+			return f
+		}
+		t.failure.CompareAndSwap(nil, &err)
+	}
+	return t.Source.Facts(id)
 }
 
 // filesNearOldName lists the files that spell the old name, those that name a definition around one of its

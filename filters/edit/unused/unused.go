@@ -21,9 +21,12 @@ import (
 
 // Left lists the imports that an edit left unused: those of after that before still used.
 func Left(before, after fit.File) []*facts.Def {
-	earlier := read(before)
+	earlier, byName := read(before), map[string][]*facts.Def{}
+	for _, was := range earlier.imports {
+		byName[was.Name] = append(byName[was.Name], was)
+	}
 	return slices.DeleteFunc(read(after).unused(before.Text), func(now *facts.Def) bool {
-		return !slices.ContainsFunc(earlier.imports, func(was *facts.Def) bool { return was.Name == now.Name && earlier.uses(was) })
+		return !slices.ContainsFunc(byName[now.Name], earlier.uses)
 	})
 }
 
@@ -69,6 +72,8 @@ type file struct {
 	imports []*facts.Def
 	// prose has the spans of the comments and strings. It costs a parse.
 	prose func() [][2]int32
+	// words has the offsets of each word, once one is asked for.
+	words map[string][]int
 }
 
 func read(source fit.File) *file {
@@ -153,10 +158,13 @@ func (f *file) namesInComment(imported *facts.Def) bool {
 
 // spells reports whether the name stands on another line than the import's, at an offset that counts.
 func (f *file) spells(imported *facts.Def, counts func(at int) bool) bool {
-	for start, end := range extract.Words([]byte(f.Text), 0) {
-		if f.Text[start:end] != imported.Name {
-			continue
+	if f.words == nil {
+		f.words = map[string][]int{}
+		for start, end := range extract.Words([]byte(f.Text), 0) {
+			f.words[f.Text[start:end]] = append(f.words[f.Text[start:end]], start)
 		}
+	}
+	for _, start := range f.words[imported.Name] {
 		between := f.Text[min(start, int(imported.NameAt)):max(start, int(imported.NameAt))]
 		if strings.Contains(between, "\n") && counts(start) {
 			return true

@@ -240,8 +240,10 @@ func (f *File) Mentions(name string, in Part) bool { return slices.ContainsFunc(
 // ImportAt is the first import of the statement around an offset, or nil.
 func (f *File) ImportAt(at int) *Import {
 	imports := f.Imports()
-	if i := slices.IndexFunc(imports, func(imp Import) bool { return imp.Statement.Has(at) }); i >= 0 {
-		return &imports[i]
+	for i := range imports {
+		if imports[i].Statement.Has(at) {
+			return &imports[i]
+		}
 	}
 	return nil
 }

@@ -54,6 +54,8 @@ type Move struct {
 	From, To *File
 	// Along are the files that go with a whole file, as its submodules do.
 	Along []*File
+	// Stubs declare the types of a whole file, and only get a new path with it.
+	Stubs []*File
 	// Symbol and Name are those of the definition that moves, unless a whole file does.
 	Symbol facts.Sym
 	Name   string

@@ -69,7 +69,7 @@ func moveStub(m *moving.Move) {
 	if stub == nil || m.Find(m.From.Path+"i") != nil {
 		return
 	}
-	stub.Path = m.From.Path + "i"
+	stub.Path, m.Stubs = m.From.Path+"i", append(m.Stubs, stub)
 	for _, imp := range stub.Imports() {
 		if now, err := specifier(m, stub, "", moving.Written{File: stub, Module: imp.Module}); err == nil {
 			stub.Replace(imp.ModuleAt, now)

@@ -9,6 +9,7 @@ import (
 	"greppy/index/facts"
 	"greppy/index/lang/moving"
 	"greppy/index/resolve"
+	"greppy/index/resolve/repo"
 	"greppy/index/syntax"
 )
 
@@ -61,13 +62,24 @@ func declarationsOf(b *resolve.Binder, module facts.Sym) (chain []facts.Sym, ok 
 }
 
 func declarationIn(b *resolve.Binder, parent facts.Sym, file facts.FileID) (facts.Sym, bool) {
-	for id, d := range b.File(parent.File).Definitions() {
-		declaration := facts.Sym{File: parent.File, Def: id}
-		if d.Kind == facts.Module && enclosingModule(b, declaration) == parent && slices.Contains(filesOf(b, declaration), file) {
-			return declaration, true
+	type declarationsKey facts.Sym
+	declaration, ok := repo.Once(b.Repo, declarationsKey(parent), func() map[facts.FileID]facts.Sym {
+		byFile := map[facts.FileID]facts.Sym{}
+		for id, d := range slices.Backward(b.File(parent.File).Defs) {
+			declaration := facts.Sym{File: parent.File, Def: facts.DefID(id)}
+			if d.Kind != facts.Module || !d.Visible() || enclosingModule(b, declaration) != parent {
+				continue
+			}
+			for _, declared := range filesOf(b, declaration) {
+				byFile[declared] = declaration
+			}
 		}
+		return byFile
+	})[file]
+	if !ok {
+		return resolve.NoSym, false
 	}
-	return resolve.NoSym, false
+	return declaration, true
 }
 
 // filesOf lists the files that a declaration may stand for.

@@ -22,6 +22,8 @@ type walker struct {
 	test facts.DefID
 	// functionMark is where the locals of the current function start.
 	functionMark int
+	// withoutVars has the deeply nested statements that hoistVars found nothing in.
+	withoutVars map[syntax.Node]bool
 	// literals has the loose object literals by their value, and constants the values of the top-level variables.
 	literals  map[facts.NodeID]*looseLiteral
 	constants map[string]facts.NodeID

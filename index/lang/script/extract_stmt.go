@@ -40,25 +40,38 @@ func (w *walker) hoist(block syntax.Node) (definitions bool) {
 				}
 			}
 		case "if_statement", "for_statement", "while_statement", "try_statement", "statement_block":
-			w.hoistVars(c)
+			w.hoistVars(c, 0)
 		}
 	}
 	return definitions
 }
 
 // hoistVars finds the `var` declarations in nested statements, which outlive their blocks.
-func (w *walker) hoistVars(n syntax.Node) {
+func (w *walker) hoistVars(n syntax.Node, depth int) (found bool) {
+	if w.withoutVars[n] {
+		return false
+	}
 	for c := range n.Children() {
 		if c.Is("variable_declaration") {
+			found = true
 			for declarator := range c.Children() {
 				if !namesFunctionOrClass(declarator) {
 					w.hoistVar(declarator.Field("name"))
 				}
 			}
 		} else if c.Is("statement_block", "else_clause", "if_statement", "for_statement", "while_statement", "try_statement") && !w.typed {
-			w.hoistVars(c)
+			found = w.hoistVars(c, depth+1) || found
 		}
 	}
+	// Each block around a deep one would search it again.
+	const deep = 16
+	if !found && depth >= deep {
+		if w.withoutVars == nil {
+			w.withoutVars = map[syntax.Node]bool{}
+		}
+		w.withoutVars[n] = true
+	}
+	return found
 }
 
 // hoistVar leaves alone a name that the function has already, since `var` declares it only once.

@@ -28,6 +28,7 @@ func moveFile(m *moving.Move) error {
 	// A declaration file is found beside its script.
 	if types := m.Find(declarationOf(m.From.Was)); types != nil && m.Find(declarationOf(m.From.Path)) == nil && !isTyped(m.From.Path) {
 		types.Path, moved = declarationOf(m.From.Path), append(moved, types)
+		m.Stubs = append(m.Stubs, types)
 	}
 	for _, f := range slices.Concat(moved, m.Importers()) {
 		for _, imp := range f.Imports() {

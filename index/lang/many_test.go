@@ -1,0 +1,115 @@
+package lang_test
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+// Past a few of something the resolver looks it up in an index, and it follows a chain to any depth. These are marker
+// programs in which what stands between « and » is repeated, with its number for $i and the one before for $p.
+var manyOf = map[string]struct {
+	count   int
+	program string
+}{
+	"subclasses": {250, `
+-- c0.py --
+class C0:
+    def __init__(self): pass # @def(init)
+    def run(self): pass # @def(run)
+    def base(self): pass # @def(base)
+«-- c$i.py --
+from c$p import C$p
+class C$i(C$p):
+    def run(self): # @implements(run)
+        self.base() # @use(base)
+»-- a.py --
+from c250 import C250
+C250() # @use(init)
+`},
+	"re-exports": {250, `
+-- m0.ts --
+export function core() {} // @def(core)
+export function star() {} // @def(star)
+«-- m$i.ts --
+export { core } from "./m$p"; // @use(core)
+export * from "./m$p";
+»-- a.ts --
+import { core, star } from "./m250"; // @use(core, star)
+`},
+	"diamonds on a library's type": {40, `
+-- a.py --
+from library import Base
+class A0(Base):
+    def run(self): pass # @def(run)
+«class L$i(A$p): pass
+class R$i(A$p): pass
+class A$i(L$i, R$i): pass
+A$i().run() # @use(run)
+»`},
+	"implementers": {40, `
+-- Shape.java --
+interface Shape {
+  int area(); // @def(area)
+}
+-- Plain.java --
+class Plain {
+  public int area() { return 0; } // @def(plain) @implements(area)
+}
+class Heir extends Plain implements Shape {}
+«-- S$i.java --
+class S$i implements Shape {
+  public int area() { return $i; } // @def(s$i) @implements(area)
+  int own() { return area(); } // @use(s$i)
+}
+»-- Main.java --
+class Main {
+  int any(Shape s) { return s.area(); } // @use(area) @dispatch(plain«, s$i»)
+}
+`},
+	"a barrel": {40, `
+-- index.ts --
+«export * from "./m$i";
+»export * from "./inner";
+-- inner.ts --
+export * from "./index";
+export * from "./last";
+-- last.ts --
+export function last() {} // @def(last)
+«-- m$i.ts --
+export function f$i() {} // @def(f$i)
+-- u$i.ts --
+import { last, f$i as run } from "./index"; // @use(last, f$i)
+run(); // @use(f$i)
+»`},
+	"headers in a cycle, and static namesakes": {40, `
+-- h0.h --
+#include "h40.h"
+static int shared(void) { return 0; } // @def(shared)
+«-- h$i.h --
+#include "h$p.h"
+-- u$i.c --
+#include "h$i.h"
+static int own(void) { return shared(); } // @def(own$i) @use(shared)
+int use$i(void) { return own(); } // @use(own$i)
+»`},
+}
+
+func TestManyOfSomething(t *testing.T) {
+	repeated := regexp.MustCompile(`«[^»]*»`)
+	for name, shape := range manyOf {
+		t.Run(name, func(t *testing.T) {
+			program := repeated.ReplaceAllStringFunc(shape.program, func(part string) string {
+				var all strings.Builder
+				for i := range shape.count {
+					all.WriteString(strings.NewReplacer("«", "", "»", "", "$i", strconv.Itoa(i+1), "$p", strconv.Itoa(i)).Replace(part))
+				}
+				return all.String()
+			})
+			checkMarkers(t, newMemory(t, txtar.Parse([]byte(program)).Files))
+		})
+	}
+}
