@@ -99,10 +99,7 @@ func worstCases(b *Bench) error {
 			return err
 		}
 	}
-	if len(subjects.ambiguous) == 0 {
-		return nil
-	}
-	return b.wholeTree(subjects.ambiguous[len(subjects.ambiguous)-1])
+	return b.wholeTree(subjects.widest)
 }
 
 // wholeTree measures the answers that concern much of the tree. Those that are kept are measured both

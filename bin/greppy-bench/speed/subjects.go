@@ -26,6 +26,8 @@ type subjects struct {
 	ordinary []subject
 	// ambiguous are the method and the function with the most namesakes times users.
 	ambiguous []subject
+	// widest is errors.New, which reaches much of the standard library. In another tree it is the first ordinary one.
+	widest subject
 }
 
 const (
@@ -57,7 +59,10 @@ func (b *Bench) subjects(root string) (picked subjects, err error) {
 	if len(picked.ordinary) == 0 {
 		return picked, Skip("the tree has no function that is defined once and used")
 	}
-	picked.ambiguous = p.ambiguous(names)
+	picked.ambiguous, picked.widest = p.ambiguous(names), picked.ordinary[0]
+	if s, err := p.graph.FindOne("errors/errors.go::New"); err == nil {
+		picked.widest = p.subject(s)
+	}
 	return picked, nil
 }
 
