@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"greppy/index/facts"
 	"greppy/index/manifest"
@@ -30,12 +31,20 @@ type (
 
 func goModules(p *repo.Repo) []goModule {
 	return repo.Once(p, modulesKey{}, func() (modules []goModule) {
-		for _, id := range p.Named("go.mod") {
-			if mod := repo.Manifest(p, id, manifest.ParseGoMod); mod.Module != "" {
-				modules = append(modules, goModule{mod, p.Dir(id)})
-			}
+		// Every binder waits for this, and a large repository has hundreds.
+		const perWorker = 16
+		ids := p.Named("go.mod")
+		modules = make([]goModule, len(ids))
+		var reading sync.WaitGroup
+		for from := 0; from < len(ids); from += perWorker {
+			reading.Go(func() {
+				for i := from; i < min(from+perWorker, len(ids)); i++ {
+					modules[i] = goModule{repo.Manifest(p, ids[i], manifest.ParseGoMod), p.Dir(ids[i])}
+				}
+			})
 		}
-		return modules
+		reading.Wait()
+		return slices.DeleteFunc(modules, func(m goModule) bool { return m.Module == "" })
 	})
 }
 

@@ -60,15 +60,23 @@ func await(pid int, states string) error {
 	return fmt.Errorf("process %d has not reached the state %s", pid, states)
 }
 
+// signal refuses the 0 of a watcher that never started, which would mean the whole process group.
+func signal(pid int, which syscall.Signal) error {
+	if pid <= 0 {
+		return errors.New("there is no watcher to signal")
+	}
+	return syscall.Kill(pid, which)
+}
+
 // AwaitExit returns once a process has ended.
 func AwaitExit(pid int) error { return await(pid, "ZX") }
 
 // Kill ends a watcher without notice.
-func Kill(pid int) error { return errors.Join(syscall.Kill(pid, syscall.SIGKILL), AwaitExit(pid)) }
+func Kill(pid int) error { return errors.Join(signal(pid, syscall.SIGKILL), AwaitExit(pid)) }
 
 // WhileStopped does something while a watcher reads nothing and answers nothing.
 func WhileStopped(pid int, do func()) error {
-	if err := syscall.Kill(pid, syscall.SIGSTOP); err != nil {
+	if err := signal(pid, syscall.SIGSTOP); err != nil {
 		return err
 	}
 	defer syscall.Kill(pid, syscall.SIGCONT) //nolint:errcheck // It could be stopped, so it can be resumed.

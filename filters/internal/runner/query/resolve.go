@@ -9,7 +9,6 @@ import (
 
 	"greppy/filters/internal/runner"
 	"greppy/filters/internal/runner/input"
-	"greppy/index/facts"
 	"greppy/index/graph"
 	"greppy/index/lang"
 	"greppy/schema"
@@ -142,9 +141,8 @@ func (q *Query) file(written string) (runner.Path, error) {
 		return path, err
 	}
 	var files []string
-	suffix := "/" + written
-	for id := range facts.FileID(q.Snapshot.Len()) {
-		if file := q.Snapshot.Path(id); strings.HasSuffix(file, suffix) {
+	for _, id := range q.Snapshot.FilesNamed(filepath.Base(written)) {
+		if file := q.Snapshot.Path(id); strings.HasSuffix(file, "/"+written) {
 			files = append(files, file)
 		}
 	}
