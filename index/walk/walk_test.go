@@ -75,6 +75,7 @@ func (c *checkout) scan() (paths []string) {
 	c.must(err)
 	fresh, err := Scan(c.root, nil)
 	c.must(err)
+	c.checkShortcuts(cmp.Or(c.tree, fresh), tree)
 	c.tree = tree
 	if got, want := LeftOut(c.root, tree), LeftOut(c.root, fresh); !reflect.DeepEqual(got, want) {
 		c.Fatalf("updated leaves out %v, fresh %v", got, want)
@@ -89,6 +90,28 @@ func (c *checkout) scan() (paths []string) {
 		paths = append(paths, tree.Path(i))
 	}
 	return paths
+}
+
+// checkShortcuts compares what a tree finds without a pass over its files with such a pass.
+func (c *checkout) checkShortcuts(old, tree *Tree) {
+	c.Helper()
+	var changed []int
+	named := map[string][]int{}
+	for i := range tree.Len() {
+		if was, ok := old.Lookup(tree.Path(i)); !ok || old.Stamp(was) != tree.Stamp(i) || old.Racy(was) {
+			changed = append(changed, i)
+		}
+		name := filepath.Base(tree.Path(i))
+		named[name] = append(named[name], i)
+	}
+	if got := tree.ChangedSince(old); !slices.Equal(got, changed) {
+		c.Fatalf("files %v have changed, want %v", got, changed)
+	}
+	for name, want := range named {
+		if got := slices.Collect(tree.Named(name)); !slices.Equal(got, want) {
+			c.Fatalf("files %v are named %s, want %v", got, name, want)
+		}
+	}
 }
 
 func (c *checkout) expect(want ...string) {

@@ -146,7 +146,10 @@ func scale(b *Bench) error {
 	if err != nil {
 		return err
 	}
-	// Once is enough for a run this long, and it leaves the index for the queries, here and in the later group `watch`.
+	if _, err := b.Once(b.ask(large, "cache", "clear")); err != nil { // another group may have indexed it
+		return err
+	}
+	// Once is enough for a run this long, and it leaves the index for the queries and for later groups.
 	built, err := b.Once(b.indexing(large, "graph"))
 	if err != nil {
 		return err
