@@ -95,6 +95,20 @@ func (c *Corpus) Postings(term string, visit func(Posting, *Entry)) {
 	}
 }
 
+// MostPostings is a bound on the number of a term's postings, which takes no reading.
+func (c *Corpus) MostPostings(term string) (most int) {
+	const shortest = 3 // bytes
+	for _, s := range c.segments {
+		for i, found := range s.from(term) {
+			if found == term {
+				most += int(s.terms[i+1].postings-s.terms[i].postings) / shortest
+			}
+			break
+		}
+	}
+	return most
+}
+
 // Completions lists, in order, the stemmed words that are prefix and up to extra
 // bytes more. Some may have no postings left.
 func (c *Corpus) Completions(prefix string, extra int) []string {

@@ -92,22 +92,32 @@ func Existing(snapshot *store.Snapshot, dirs home.Layers) (*Corpus, []facts.File
 
 // load opens the intact segments, largest first, and names the others.
 func load(dirs home.Layers) (segments []*segment, damaged []string) {
+	var checking sync.WaitGroup
+	var mu sync.Mutex
 	for _, dir := range dirs.All() {
 		files, _ := os.ReadDir(dir)
 		for _, file := range files {
 			if !strings.HasSuffix(file.Name(), segmentSuffix) {
 				continue
 			}
-			path := filepath.Join(dir, file.Name())
-			if s, err := openSegment(path); err == nil {
-				s.readOnly = dir != dirs.Own
-				segments = append(segments, s)
-			} else {
-				damaged = append(damaged, path)
-			}
+			checking.Go(func() {
+				path := filepath.Join(dir, file.Name())
+				s, err := openSegment(path)
+				mu.Lock()
+				defer mu.Unlock()
+				if err == nil {
+					s.readOnly = dir != dirs.Own
+					segments = append(segments, s)
+				} else {
+					damaged = append(damaged, path)
+				}
+			})
 		}
 	}
-	slices.SortStableFunc(segments, func(a, b *segment) int { return cmp.Compare(len(b.entries), len(a.entries)) })
+	checking.Wait()
+	slices.SortFunc(segments, func(a, b *segment) int {
+		return cmp.Or(cmp.Compare(len(b.entries), len(a.entries)), cmp.Compare(a.path, b.path))
+	})
 	return segments, damaged
 }
 

@@ -21,18 +21,17 @@ type detail struct {
 // details returns those of some entries.
 func (m *wordMatch) details(entries []int32) map[int32]*detail {
 	list, byEntry := make([]detail, len(entries)), make(map[int32]*detail, len(entries))
+	wanted := make([]uint64, m.corpus.Len/64+1) // a bit for each entry
 	for i, entry := range entries {
-		m.places[entry], byEntry[entry] = int32(i+1), &list[i]
+		byEntry[entry] = &list[i]
+		wanted[entry/64] |= 1 << (entry % 64)
 	}
 	for _, f := range m.found {
 		for _, p := range f.postings {
-			if at := m.places[p.entry]; at > 0 {
-				list[at-1].add(&f, p)
+			if wanted[p.entry/64]&(1<<(p.entry%64)) != 0 {
+				byEntry[p.entry].add(&f, p)
 			}
 		}
-	}
-	for _, entry := range entries {
-		m.places[entry] = 0
 	}
 	return byEntry
 }
@@ -58,19 +57,19 @@ func (d *detail) add(f *found, p posting) {
 
 // inSummaries returns, for some files, the share of the words that their definitions have in names and first sentences.
 func (m *wordMatch) inSummaries(files []int32) map[int32]float32 {
-	shares := map[int32]float32{}
+	shares, counts := map[int32]float32{}, make([]float32, len(m.files))
 	for _, f := range m.found {
 		if f.role != asWord {
 			continue
 		}
-		clear(m.fileCounts)
+		clear(counts)
 		for _, p := range f.postings {
 			if p.fields&(1<<corpus.Name|1<<corpus.Summary) != 0 {
-				m.fileCounts[p.file] += p.strength
+				counts[p.file] += p.strength
 			}
 		}
 		for _, file := range files {
-			shares[file] += f.weight / m.possible * m.fileCounts[file] / (m.fileCounts[file] + 2)
+			shares[file] += f.weight / m.possible * counts[file] / (counts[file] + 2)
 		}
 	}
 	return shares

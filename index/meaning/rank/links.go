@@ -1,6 +1,8 @@
 package rank
 
 import (
+	"slices"
+
 	"greppy/index/meaning/corpus"
 	"greppy/index/meaning/hashed"
 )
@@ -28,6 +30,9 @@ func namesOf(file *corpus.File) []corpus.Entry {
 
 // of returns nil for a name that is not in the table.
 func (w *linkTable) of(name uint32) *links {
+	if w == nil {
+		return nil
+	}
 	if i, ok := w.names.Find(name); ok {
 		return &w.links[i]
 	}
@@ -55,9 +60,20 @@ func (s *search) newLinkTable(pool []candidate, files []int32) *linkTable {
 		}
 	}
 	w.links = make([]links, len(names))
-	for i, count := range s.corpus.CountNames(names) {
-		w.links[i].NameCount = count
+	// A pool is scored before and after its vectors are made, and its names are counted once.
+	var uncounted []uint32
+	for i, name := range names {
+		if l := s.counted.of(name); l != nil {
+			w.links[i].NameCount = l.NameCount
+		} else {
+			uncounted = append(uncounted, name)
+		}
 	}
+	slices.Sort(uncounted) // which is their order in the segments
+	for i, count := range s.corpus.CountNames(uncounted) {
+		w.of(uncounted[i]).NameCount = count
+	}
+	s.counted = w
 	return w
 }
 

@@ -96,8 +96,10 @@ func (s *search) roughScore(f, number int32, entry *corpus.Entry) float32 {
 // nameBonus is the part of a rough score that takes a look-up.
 func (s *search) nameBonus(entry *corpus.Entry) float32 {
 	_, isNamed := s.question.names[entry.Name]
-	return indicator(isNamed) * (0.3 + 0.7*indicator(s.question.bare))
+	return indicator(isNamed) * s.fullNameBonus()
 }
+
+func (s *search) fullNameBonus() float32 { return 0.3 + 0.7*indicator(s.question.bare) }
 
 // offer puts a definition on a list, with a bonus on its rough score, if the options allow it.
 func (s *search) offer(list *shortlist, f, number int32, bonus float32) {
@@ -106,7 +108,7 @@ func (s *search) offer(list *shortlist, f, number int32, bonus float32) {
 		return
 	}
 	entry := &file.Entries[number-file.First]
-	if score := bonus + s.roughScore(f, number, entry); score+1 >= list.floor && s.options.Kind(entry.Kind) {
+	if score := bonus + s.roughScore(f, number, entry); score+s.fullNameBonus() >= list.floor && s.options.Kind(entry.Kind) {
 		list.offer(rough{number, f, score + s.nameBonus(entry)})
 	}
 }
@@ -114,13 +116,16 @@ func (s *search) offer(list *shortlist, f, number int32, bonus float32) {
 // byWords returns the candidates that the question's words and frames bring.
 func (s *search) byWords() []rough {
 	list, files := newShortlist(max(wordPool, s.options.Limit)), newShortlist(wholeFiles)
-	for _, p := range s.words.touched {
-		s.offer(list, p.file, p.entry, 0)
-	}
 	for f, m := range s.words.files {
+		file := &s.corpus.Files[f]
+		for i, score := range s.words.scoresIn(file) {
+			if score > 0 {
+				s.offer(list, int32(f), file.First+int32(i), 0)
+			}
+		}
 		if m.score+m.name > 0 && s.prior(int32(f)).wanted {
 			score := m.score/s.words.bestFile + m.name/s.words.possible + indicator(s.priors[f].named)
-			files.offer(rough{number: int32(f), score: score - s.unwantedTest(&s.corpus.Files[f].Entries[0])})
+			files.offer(rough{number: int32(f), score: score - s.unwantedTest(&file.Entries[0])})
 		}
 	}
 	for _, r := range files.sorted() {

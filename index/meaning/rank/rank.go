@@ -32,6 +32,7 @@ type search struct {
 	priors   []filePrior // by position in corpus.Files
 	words    *wordMatch
 	vectors  *vectorMatch // nil if there are none
+	counted  *linkTable   // the last one that was made
 }
 
 func newSearch(x *meaning.Index, text string, options Options) *search {
