@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"greppy/index/facts"
+	"greppy/index/resolve/repo"
 	"greppy/schema/limits"
 )
 
@@ -101,14 +102,7 @@ func (g *Graph) filesWritten(written string) ([]facts.FileID, error) {
 	if !strings.ContainsAny(written, "./") {
 		return nil, nil
 	}
-	var files []facts.FileID
-	suffix := "/" + strings.TrimPrefix(written, "./")
-	for id := range facts.FileID(g.src.Len()) {
-		if path := g.src.Path(id); strings.HasSuffix(path, suffix) || path == suffix[1:] {
-			files = append(files, id)
-		}
-	}
-	return files, nil
+	return repo.New(g.src).EndingIn(strings.TrimPrefix(written, "./")), nil
 }
 
 // inFiles reads what follows a file part: "::symbol", ":symbol", ":line" or ":first-last".

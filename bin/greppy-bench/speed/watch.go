@@ -19,18 +19,19 @@ func watchedQueries(b *Bench) error {
 	if err != nil {
 		return err
 	}
-	if err := b.watched(b.Tree, subjects.ordinary, "", "", AtMost(0.06)); err != nil {
+	if err := b.watched(b.Tree, subjects.ordinary, func(s subject) string { return s.name }, "", AtMost(0.06)); err != nil {
 		return err
 	}
 	large, err := b.tenfold()
 	if err != nil {
 		return err
 	}
-	return b.watched(large, subjects.ordinary[:1], "0/", ", ten copies", AtMost(0.02))
+	inFirstCopy := func(s subject) string { return "0/" + s.id }
+	return b.watched(large, subjects.ordinary[:1], inFirstCopy, ", ten copies", AtMost(0.02))
 }
 
-// watched measures the queries while a watcher runs for root. prefix leads to the subjects' files.
-func (b *Bench) watched(root string, subjects []subject, prefix, remark string, target Target) error {
+// watched measures the queries while a watcher runs for root.
+func (b *Bench) watched(root string, subjects []subject, operand func(subject) string, remark string, target Target) error {
 	out, err := b.Output(b.ask(root, "index", "--watch", "--json"))
 	if err != nil {
 		return err
@@ -41,7 +42,7 @@ func (b *Bench) watched(root string, subjects []subject, prefix, remark string, 
 	}
 	for _, s := range subjects {
 		peer := b.rg(root, s.name)
-		commands := []Cmd{peer, b.ask(root, "who-calls", prefix+s.id), b.ask(root, "read", prefix+s.id), b.Greppy(peer.Args...).In(root)}
+		commands := []Cmd{peer, b.ask(root, "who-calls", operand(s)), b.ask(root, "read", operand(s)), b.Greppy(peer.Args...).In(root)}
 		samples, err := b.Compare(commands...)
 		if err != nil {
 			return err
