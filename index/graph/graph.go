@@ -48,6 +48,7 @@ type Graph struct {
 	attached   memo[facts.FileID, map[string][]Symbol]
 	blocks     memo[facts.FileID, []Symbol]
 	calls      memo[facts.FileID, map[facts.DefID][]facts.Ref]
+	called     memo[facts.FileID, [][]calledName]
 	imports    knownImports
 }
 

@@ -165,22 +165,20 @@ func lastType(head string) string {
 // repository defines say the most, so library calls are named only for want of those.
 func (s Symbol) callsAndRaises() (calls, raises []string) {
 	var library []string
-	for _, r := range s.g.refsIn(s.Sym.File)[s.Sym.Def] {
+	for _, r := range s.calledNames() {
 		list := &calls
 		switch {
-		case r.Relation != facts.AsCall && !r.Raised:
+		case r.name == s.Name() || slices.Contains(ubiquitous, r.name):
 			continue
-		case r.Line < s.Def().Line || r.Name == s.Name() || slices.Contains(ubiquitous, r.Name):
-			continue
-		case r.Raised:
+		case r.raised:
 			list = &raises
 		case len(calls) > 3:
 			continue
-		case len(s.g.src.Defining(r.Name)) == 0:
+		case len(s.g.src.Defining(r.name)) == 0:
 			list = &library
 		}
-		if len(*list) < 4 && !slices.Contains(*list, r.Name) {
-			*list = append(*list, r.Name)
+		if len(*list) < 4 && !slices.Contains(*list, r.name) {
+			*list = append(*list, r.name)
 		}
 	}
 	if len(calls) == 0 {
@@ -214,15 +212,4 @@ func (s Symbol) memberNames() (names []string) {
 		}
 	}
 	return names
-}
-
-// refsIn groups the references of a file that may run something by the definition that holds them.
-func (g *Graph) refsIn(file facts.FileID) map[facts.DefID][]facts.Ref {
-	return g.calls.get(file, func() map[facts.DefID][]facts.Ref {
-		byDef := map[facts.DefID][]facts.Ref{}
-		for _, r := range g.src.Facts(file).Refs(mayRun) {
-			byDef[r.In] = append(byDef[r.In], r)
-		}
-		return byDef
-	})
 }

@@ -40,7 +40,7 @@ func (g *Graph) hintsByFile(symbols []Symbol) []Hint {
 			hints[place].Sentence, hints[place].IsComposed = symbols[place].Hint()
 		}
 		g.texts.forget(file)
-		g.calls.forget(file)
+		g.called.forget(file)
 		return done
 	})
 	return hints
