@@ -14,12 +14,12 @@ const (
 	LibraryNameParts = 16
 	// LibrarySites is how many places are asked what a name means, once they are known to differ.
 	// MostLibrarySites is how many are asked while none has given an answer.
-	LibrarySites, MostLibrarySites = 16, 200
+	LibrarySites, MostLibrarySites = 24, 200
 	// LibraryMeanings is how many meanings of a library's name are shown, and how many more are listed.
 	// One is not shown if the commonest is used more than RareMeaning times as often.
-	LibraryMeanings, RareMeaning = 3, 4
+	LibraryMeanings, RareMeaning = 3, 8
 	// ReadableColumn is the column past which a library's definition is taken to be in minified code.
 	ReadableColumn = 200
 	// OtherMeaningFiles is how many files are searched for a library's namesake of one of the repository's definitions.
-	OtherMeaningFiles = 50
+	OtherMeaningFiles = 1000
 )

@@ -240,7 +240,7 @@ func (f *Finder) oneOfEachLanguage(n Name) (files []facts.FileID) {
 func (f *Finder) byLastWord(n Name, sites []Site) (t tally) {
 	for _, site := range sites[:min(len(sites), limits.LibrarySites)] {
 		for _, d := range f.source.Facts(site.File).Defs {
-			if d.Kind == facts.Import && d.Name < "a" { // a type's name, or Rust's `as _`
+			if d.Kind == facts.Import && (isTypeName(d.Name) || d.Name == "_") { // `use Write as _` names a trait
 				t.add(f.libraries().InImported(site.File, &d, n.last()), true)
 			}
 		}

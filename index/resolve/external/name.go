@@ -36,6 +36,9 @@ func split(written string) []string {
 	return strings.FieldsFunc(written, func(r rune) bool { return strings.ContainsRune(".:#/()*!?", r) })
 }
 
+// isTypeName goes by convention: a type's name starts with a capital, and a variable's or a package's does not.
+func isTypeName(word string) bool { return word != "" && 'A' <= word[0] && word[0] <= 'Z' }
+
 // In is the name as one file means it, or as one line does if that is not 0.
 func (n Name) In(file facts.FileID, line int) Name {
 	n.files, n.line = []facts.FileID{file}, line

@@ -83,16 +83,26 @@ func (q *Query) onLine(operand string) ([]Target, error) {
 	if !indexed {
 		return nil, nil
 	}
-	name = name.In(file, line)
-	var own []graph.Symbol
-	for _, sym := range q.libraries().Own(name) {
-		own = append(own, q.Graph.Symbol(sym))
+	return q.meantAt(place, written, name.In(file, line))
+}
+
+func (q *Query) meantAt(place, written string, name external.Name) ([]Target, error) {
+	syms, sure := q.libraries().Own(name)
+	var symbols []graph.Symbol
+	for _, sym := range syms {
+		symbols = append(symbols, q.Graph.Symbol(sym))
 	}
-	if own != nil {
-		return named(own), nil
+	own := named(symbols)
+	if sure {
+		return own, nil
+	}
+	for i := range own {
+		own[i].Guess = true
 	}
 	failure := schema.Errorf(schema.ExitNotFound, "found no definition for %s on %s", written, place)
 	switch match := q.libraries().Find(name); {
+	case len(own) > 0 && !match.Mostly:
+		return own, nil
 	case len(match.Things) > 0:
 		return q.libraryTargets(written, name, match), nil
 	case match.Missing != nil:
