@@ -70,7 +70,7 @@ func (l *LibraryResolver) Bind(file facts.FileID, ref facts.Ref) LibraryBinding 
 	q := b.queryOf(file, name, name.Space)
 	switch {
 	case slices.ContainsFunc(f.hits, func(h hit) bool { return !inLibrary(h.sym) }):
-		f.Open = f.Open || name.Op == facts.OpMember && b.isUnawaited(file, name.A)
+		f.Open = f.Open || l.IsOnFuture(file, ref)
 		return l.installedPart(file, f)
 	case name.Op == facts.OpMember:
 		binding := l.guessMember(name.A, q)
@@ -90,13 +90,16 @@ func (l *LibraryResolver) isOurs(file facts.FileID, ref facts.Ref) bool {
 	return len(own.Targets) > 0 && (own.Certainty != Guess || own.Among) && !slices.ContainsFunc(own.Targets, mayYield)
 }
 
-// isUnawaited reports whether a node is a call of an async function. The binder gives it the type of the awaited result,
-// whose members are not the future's.
-func (b *Binder) isUnawaited(file facts.FileID, node facts.NodeID) bool {
-	call := b.File(file).Node(node)
-	if call.Op != facts.OpCall || b.inBags(Top(file)) {
+// IsOnFuture reports whether a member is taken from a call of an async function. The binder gives that the type of the awaited
+// result, whose members are not the future's.
+func (l *LibraryResolver) IsOnFuture(file facts.FileID, ref facts.Ref) bool {
+	b := l.deep
+	name := nameNode(b.File(file), ref.Node)
+	call := b.File(file).Node(name.A)
+	if name.Op != facts.OpMember || call.Op != facts.OpCall || b.inBags(Top(file)) {
 		return false
 	}
+	l.ask(file)
 	callee := b.Eval(file, call.A)
 	return callee.is(callable) && b.Def(callee.hits[0].sym).Is(facts.Async)
 }

@@ -45,7 +45,7 @@ func hasWord(list, word string) bool {
 // isForOtherPlatform goes by the name of a module, since conditions are not evaluated.
 func isForOtherPlatform(module string) bool {
 	const neverOurs = "windows wasi wasm hermit sgx uefi xous solid fuchsia vxworks psp switch qurt teeos trusty newlib solarish haiku " +
-		"redox cygwin nto aix hurd nuttx emscripten android l4re uclibc freebsdlike netbsdlike"
+		"redox cygwin aix hurd nuttx emscripten android l4re uclibc freebsdlike netbsdlike"
 	if runtime.GOOS == "darwin" {
 		return hasWord(neverOurs+" linux linux_like", module)
 	}

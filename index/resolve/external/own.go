@@ -8,9 +8,11 @@ import (
 	"greppy/schema/limits"
 )
 
-// OtherMeaning finds a place where the code means something else than a definition of the repository's by a name that led
-// to one. If sure, that is a library's; else the place has just these words, and its receiver is of unknown type. It reads no library.
-func (f *Finder) OtherMeaning(n Name) (other Site, found, sure bool) {
+// OtherMeaning finds a place where the code means something else than own, the repository's definitions that a name has led to.
+// If sure, that is a library's. Else the place has just these words, and its receiver is of unknown type, or is a variable that
+// is only named like own's file. It reads no library.
+func (f *Finder) OtherMeaning(n Name, own []facts.Sym) (other Site, found, sure bool) {
+	isOwn := func(sym facts.Sym) bool { return slices.Contains(own, sym) }
 	files := f.source.Mentioning(n.last())
 	if qualifiers := n.qualifiers(); len(qualifiers) > 0 && isTypeName(qualifiers[len(qualifiers)-1]) {
 		withType := f.source.Mentioning(qualifiers[len(qualifiers)-1])
@@ -27,7 +29,8 @@ func (f *Finder) OtherMeaning(n Name) (other Site, found, sure bool) {
 			case binding.Library:
 				return site, true, true
 			case found, !site.whole():
-			case binding.Certainty == resolve.Guess && !binding.Among:
+			case binding.Certainty == resolve.Guess && !binding.Among,
+				len(n.parts) > 1 && len(own) > 0 && !slices.ContainsFunc(binding.Targets, isOwn):
 				other, found = site, true
 			}
 		}
@@ -36,7 +39,7 @@ func (f *Finder) OtherMeaning(n Name) (other Site, found, sure bool) {
 }
 
 // Own lists the repository's definitions that a name means on its line. That is not sure of a trait's method, since neither
-// the bounds of an impl nor the methods of a library's type have been looked at.
+// the bounds of an impl nor the methods of a library's type have been looked at, nor of a future's.
 func (f *Finder) Own(n Name) (syms []facts.Sym, sure bool) {
 	isTraits := func(sym facts.Sym) bool {
 		if sym.Def == facts.NoDef {
@@ -48,7 +51,7 @@ func (f *Finder) Own(n Name) (syms []facts.Sym, sure bool) {
 	}
 	for _, site := range f.spelled(n, f.namesakes(n, n.files)) {
 		if binding := f.resolver.Bind(site.File, site.Ref); len(binding.Targets) > 0 && binding.Certainty != resolve.Guess {
-			return binding.Targets, !slices.ContainsFunc(binding.Targets, isTraits)
+			return binding.Targets, !slices.ContainsFunc(binding.Targets, isTraits) && !f.libraries().IsOnFuture(site.File, site.Ref)
 		}
 	}
 	return nil, false

@@ -74,9 +74,9 @@ func missingSource(failure error, missing *installed.Missing) error {
 func (q *Query) onLine(operand string) ([]Target, error) {
 	place, written, _ := strings.Cut(operand, "::")
 	colon := strings.LastIndexByte(place, ':')
-	line, err := strconv.Atoi(place[colon+1:])
+	line, _ := strconv.Atoi(place[colon+1:]) // 0 for what is no number
 	name, isName := external.Parse(written)
-	if colon < 0 || err != nil || line < 1 || !isName {
+	if colon < 0 || line < 1 || !isName {
 		return nil, nil
 	}
 	file, indexed := q.indexedFile(place[:colon])
@@ -192,21 +192,25 @@ func (q *Query) besideCandidates(written string) []Target {
 
 // hasOtherMeaning reports whether the code also uses the words that led to a definition of the repository's for something
 // else, and says where.
-func (q *Query) hasOtherMeaning(written string) bool {
+func (q *Query) hasOtherMeaning(written string, own []graph.Symbol) bool {
 	name, ok := q.libraryName(written)
 	if !ok {
 		return false
 	}
-	site, found, sure := q.libraries().OtherMeaning(name)
+	var syms []facts.Sym
+	for _, s := range own {
+		syms = append(syms, s.Sym)
+	}
+	site, found, sure := q.libraries().OtherMeaning(name, syms)
 	if !found || !sure && !q.CommonMeanings {
 		return false
 	}
-	verb := "may also be"
+	claim := "may also mean something else"
 	if sure {
-		verb = "is also"
+		claim = "is also a library's"
 	}
 	there := fmt.Sprintf("%s:%d::%s", q.Snapshot.Path(site.File), site.Ref.Line, site.Ref.Name)
-	q.call.Notice("%s %s a library's: greppy read %s", site.Ref.Name, verb, schema.ShellQuote(there))
+	q.call.Notice("%s %s: greppy read %s", site.Ref.Name, claim, schema.ShellQuote(there))
 	return true
 }
 

@@ -94,7 +94,7 @@ func (q *Query) name(written string) ([]Target, error) {
 	}
 	_, ambiguous := errors.AsType[*graph.AmbiguousError](err)
 	isOurs := g == q.Graph && (err == nil || ambiguous)
-	isShared := isOurs && q.ReachUnindexed && q.hasOtherMeaning(written)
+	isShared := isOurs && q.ReachUnindexed && q.hasOtherMeaning(written, symbols)
 	if ambiguous && isShared && q.CommonMeanings {
 		return q.besideCandidates(written), NotFound(err)
 	}
