@@ -30,8 +30,7 @@ func (g *Graph) Principal(symbols []Symbol) []Symbol {
 	for i, s := range symbols {
 		syms[i] = s.Sym
 	}
-	syms = g.resolver().Defined(syms)
-	return keep(symbols, func(s Symbol) bool { return slices.Contains(syms, s.Sym) })
+	return g.symbols(g.resolver().Defined(syms))
 }
 
 // Definition is the function that a C or C++ prototype declares, if there is exactly one, and else the symbol itself.
@@ -49,12 +48,9 @@ func (s Symbol) counterparts() (found []Symbol) {
 	if !s.reading().Prototypes || !s.Def().Kind.Callable() {
 		return nil
 	}
-	for _, file := range s.g.src.Defining(s.Name()) {
-		for id, d := range s.g.src.Facts(file).Named(s.Name()) {
-			other := facts.Sym{File: file, Def: id}
-			if d.Is(facts.Abstract) != s.Def().Is(facts.Abstract) && len(s.g.resolver().Defined([]facts.Sym{s.Sym, other})) == 1 {
-				found = append(found, s.g.Symbol(other))
-			}
+	for _, other := range s.g.symbols(s.g.resolver().Counterparts(s.Sym)) {
+		if other.Def().Is(facts.Abstract) != s.Def().Is(facts.Abstract) && len(s.g.resolver().Defined([]facts.Sym{s.Sym, other.Sym})) == 1 {
+			found = append(found, other)
 		}
 	}
 	return found

@@ -218,3 +218,10 @@ func (r *Resolver) Defined(syms []facts.Sym) []facts.Sym {
 	defer r.release(b)
 	return b.withoutPrototypes(syms)
 }
+
+// Counterparts lists, in order, the other declarations of a function, a variable or a type.
+func (r *Resolver) Counterparts(sym facts.Sym) []facts.Sym {
+	b := r.acquire()
+	defer r.release(b)
+	return slices.SortedFunc(slices.Values(b.counterparts(sym)), bySource)
+}
