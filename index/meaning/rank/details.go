@@ -8,8 +8,8 @@ type detail struct {
 	present float32 // the words that it has at all
 	inTitle float32 // those of them in the title
 	fields  [corpus.Fields]float32
-	// compounds is the weight of the neighbours that it has as one word.
-	compounds float32
+	// compounds is the weight of the neighbours that it has as one word, and compoundScore their BM25F.
+	compounds, compoundScore float32
 	// named counts the words of its name, whatever their weight.
 	named float32
 	// rarest is the weight of the rarest identifier that it has.
@@ -43,7 +43,7 @@ func (d *detail) add(f *found, p posting) {
 	case asIdentifier:
 		d.rarest = max(d.rarest, f.weight)
 	case asCompound:
-		d.score, d.compounds = d.score+f.weight*p.score, d.compounds+f.weight
+		d.compoundScore, d.compounds = d.compoundScore+f.weight*p.score, d.compounds+f.weight
 	case asWord:
 		weight := f.weight * p.strength
 		d.score, d.named = d.score+f.weight*p.score, d.named+p.inName

@@ -99,8 +99,9 @@ func (s *search) measureWords(pool []candidate) {
 		c := &pool[i]
 		file := &s.corpus.Files[c.file]
 		v, own, inFile := &c.signals, details[c.number], details[file.First]
-		present := max(own.present, own.compounds)
-		v[wordScore], v[wordLead], v[wordShare] = own.score/most, own.score/m.best, min(present/most, 1.5)
+		// file_name has both the words and their compound, which must not count twice.
+		score, present := max(own.score, own.compoundScore), max(own.present, own.compounds)
+		v[wordScore], v[wordLead], v[wordShare] = score/most, score/m.best, min(present/most, 1.5)
 		v[ownerShare], v[summaryShare], v[codeShare] = own.fields[corpus.Owner]/most, own.fields[corpus.Summary]/most, own.fields[corpus.Code]/most
 		v[nameCovered], v[rareIdentifier] = covered(c.Entry, own), own.rarest/8
 		// Three words in a row may be chance, and six are a quotation.
