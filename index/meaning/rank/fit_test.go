@@ -86,7 +86,7 @@ const free, unknowns = int(firstJudged), int(styles) * int(firstJudged)
 
 // fit takes Newton steps toward the weights under which a softmax over each pool gives its answers the greatest chance.
 func fit(w *table, by evidence, examples []example, steps int) {
-	for range steps {
+	for taken := range steps {
 		// Each row has the second derivatives, and then the first.
 		system := make([][unknowns + 1]float64, unknowns)
 		for i := range system {
@@ -107,7 +107,7 @@ func fit(w *table, by evidence, examples []example, steps int) {
 		}
 		step := solve(system)
 		// The derivatives hold only nearby, and a full step overshoots where a file's best candidate changes.
-		damping := min(0.8, 2/max(slices.Max(step), -slices.Min(step)))
+		damping := min(4/float64(5+taken), 2/max(slices.Max(step), -slices.Min(step)))
 		for i, v := range step {
 			w[i%free][by][i/free] -= float32(damping * v)
 		}

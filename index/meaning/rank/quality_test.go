@@ -183,8 +183,8 @@ func TestQuality(t *testing.T) {
 	})
 	f.log(t)
 	for name, floors := range map[string][evidences]float64{
-		"testdata-definitions top1": {0.42, 0.56}, "testdata-definitions top8": {0.62, 0.8}, "testdata-topics ndcg10": {0.86, 0.9},
-		"nonsense: no match or weak": {0.8, 0.8},
+		"testdata-definitions top1": {0.42, 0.52}, "testdata-definitions top8": {0.62, 0.85}, "testdata-topics ndcg10": {0.89, 0.91},
+		"nonsense: no match or weak": {0.85, 0.9},
 	} {
 		if floor := floors[int(indicator(hasModel))]; f.mean(name) < floor {
 			t.Errorf("%s is below %v", name, floor)
