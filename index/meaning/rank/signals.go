@@ -123,7 +123,7 @@ func (s *search) measureNames(c *candidate, own *links) {
 	v[memberQuoted], v[ownerQuoted] = indicator(q.members[[2]uint32{c.Owner, c.Name}]), indicator(q.names[c.Owner].inTitle)
 	v[fileQuoted], v[directoryQuoted] = indicator(s.prior(c.file).named), indicator(s.prior(c.file).directoryNamed)
 	if depth := slices.Index(s.options.Frames, s.sym(c)); depth >= 0 {
-		v[frame] = 2 / float32(2+depth)
+		v[frame] = 4 / float32(4+depth)
 	}
 }
 
