@@ -77,7 +77,8 @@ func (s *search) judgeLost(lost []graph.Symbol) {
 				outer = append(outer, symbol)
 			}
 		}
-		s.judgeAll(slices.Concat(graph.Map(byName(outer), func(namesakes []graph.Symbol) []suspect { return s.usesOf(namesakes, reach) })...))
+		byName := graph.Namesakes(len(outer), func(i int) graph.Symbol { return outer[i] })
+		s.judgeAll(slices.Concat(graph.Map(byName, func(namesakes []int) []suspect { return s.usesOf(outer, namesakes, reach) })...))
 		missing := map[string]bool{}
 		for _, f := range s.findings {
 			missing[f.Target] = missing[f.Target] || f.IsSure() && f.Problem == schema.Dangling
@@ -93,21 +94,11 @@ func (s *search) judgeLost(lost []graph.Symbol) {
 	}
 }
 
-// byName puts namesakes together, in the order of the first of each.
-func byName(symbols []graph.Symbol) (groups [][]graph.Symbol) {
-	places := map[string]int{}
-	for _, symbol := range symbols {
-		if _, isKnown := places[symbol.Name()]; !isKnown {
-			places[symbol.Name()], groups = len(groups), append(groups, nil)
-		}
-		groups[places[symbol.Name()]] = append(groups[places[symbol.Name()]], symbol)
-	}
-	return groups
-}
-
-func (s *search) usesOf(namesakes []graph.Symbol, reach account.Reach) (suspects []suspect) {
+// usesOf lists the uses of the namesakes at some positions.
+func (s *search) usesOf(symbols []graph.Symbol, namesakes []int, reach account.Reach) (suspects []suspect) {
 	var given account.Given
-	for _, symbol := range namesakes {
+	for _, i := range namesakes {
+		symbol := symbols[i]
 		for _, use := range s.graph.Accountant().UsesBeyond(symbol.Sym, reach, &given) {
 			if use.Certainty != resolve.Dispatch && !use.Weak {
 				suspects = append(suspects, suspect{use, symbol})
