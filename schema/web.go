@@ -81,7 +81,7 @@ type WebNode struct {
 	Ref     string   `json:"ref,omitempty" doc:"Like @1; names the element until its document is left."`
 	Role    string   `json:"role" doc:"An ARIA role, h1 to h6, text, code, frame, file, clickable, or a tag."`
 	Text    string   `json:"text"`
-	Unnamed bool     `json:"unnamed,omitempty" doc:"On a control that has no accessible name. Its text is then its content or its name attribute."`
+	Clue    string   `json:"clue,omitempty" doc:"Of a control that has no accessible name, and so no text: its content or its name attribute."`
 	Value   *string  `json:"value,omitempty"`
 	Href    string   `json:"href,omitempty"`
 	States  []string `json:"states,omitempty" doc:"checked, mixed, selected, pressed, expanded, collapsed, disabled, readonly, required, invalid, hidden."`
@@ -109,6 +109,9 @@ func (n *WebNode) PageText() string {
 		return text + "| " + n.Text
 	}
 	text += OneLine(n.Role, 40) + inQuotes(n.Text, 200)
+	if n.Clue != "" {
+		text += " unnamed" + inQuotes(n.Clue, 200)
+	}
 	if n.Value != nil && *n.Value != "" {
 		text += " =" + inQuotes(*n.Value, 200)
 	}

@@ -17,7 +17,9 @@ const csv = "a,b\n1,2\n"
 func (s *site) offerDownloads() {
 	s.page("/files", "text/html", `<a id="link" href="/export">Export</a> <a id="tab" href="/export" target="_blank">Tab</a>
 		<a id="named" href="/slow" download="../.profile $(x)">Named</a> <a id="huge" href="/huge">Huge</a> <button id="none">None</button>
+		<a id="shown" href="/plain.csv">Shown</a>
 		<button id="blob" onclick="setTimeout(() => Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['made'])), download: 'made.txt'}).click(), 200)">Blob</button>`)
+	s.page("/plain.csv", "text/plain", "a,b\r\n")
 	s.HandleFunc("/export", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Disposition", `attachment; filename="rows.csv"`)
 		_, _ = io.WriteString(w, csv)
@@ -54,6 +56,12 @@ func TestDownloads(t *testing.T) {
 	u.exits(39, `web click id=link --out no/such/folder.csv`).has("there is no folder no/such")
 	u.exits(39, `web click id=none --out none.csv --timeout 5s`).has("no download began")
 	u.run(`ls`).lacks("huge", "none.csv")
+
+	// A file that the browser would only show is saved too.
+	u.run(`web click id=shown --out clicked.csv` + patient + ` && web open $SITE/plain.csv --out opened.csv` + patient)
+	if u.Read("clicked.csv") != "a,b\r\n" || u.Read("opened.csv") != "a,b\r\n" {
+		t.Error("a file that the browser shows was not saved")
+	}
 }
 
 func TestPublicPageCannotDownloadFromLocal(t *testing.T) {

@@ -168,6 +168,7 @@ func TestTables(t *testing.T) {
 	u.run(`web extract id=spans`).is("City\tRain / May\tRain / June", "Oslo\t1\t2", "Oslo\tinner\tinner")
 	u.run(`web extract id=bare`).is("\tb")
 	u.run(`web extract id=split`).is("Fixed", "below")
+	u.run(`web extract 'div > table'`).is("Fixed", "below")
 	u.run(`web extract role=grid`).is("Key\tValue", "k\t")
 	u.run(`web extract '#plain tr' --last --json`).has(`"text":"Bob user"`, `"cells":{"Name":"Bob"`)
 	u.run(`web extract id=spans --fields text`).is("City Rain May June Oslo 1 2 inner")
@@ -180,6 +181,6 @@ func TestNamesAndValuesInTheTree(t *testing.T) {
 		<div role="slider" aria-label="Size" aria-valuenow="3" style="height: 9px"></div>
 		<div role="slider" aria-label="Speed" aria-valuenow="1" aria-valuetext="slow" style="height: 9px"></div>
 		<select name="cut"><option>a | b<option>c<option></select>`)
-	u.run(`web open $SITE/form`).has(`switch "Mail:" [checked]`, `slider "Size" = "3"`, `slider "Speed" = "slow"`, `combobox "cut" = "a | b" options: "a | b" | c | ""`+"\n")
-	u.run(`web do assert 'role=switch name="Mail"' :: assert 'role=switch name="Mail:"' :: find select --json`).has(`"text":"cut","unnamed":true`)
+	u.run(`web open $SITE/form`).has(`switch "Mail:" [checked]`, `slider "Size" = "3"`, `slider "Speed" = "slow"`, `combobox unnamed "cut" = "a | b" options: "a | b" | c | ""`+"\n")
+	u.run(`web do assert 'role=switch name="Mail"' :: assert 'role=switch name="Mail:"' :: find select --json`).has(`"text":"","clue":"cut"`)
 }

@@ -10,7 +10,7 @@ import (
 type content struct{ ref, role, text, value, href, states, options string }
 
 func key(n *schema.WebNode, ref string) content {
-	c := content{ref: ref, role: n.Role, text: n.Text, href: n.Href, states: strings.Join(n.States, " "), options: strings.Join(n.Options, "\x00")}
+	c := content{ref: ref, role: n.Role, text: n.Text + n.Clue, href: n.Href, states: strings.Join(n.States, " "), options: strings.Join(n.Options, "\x00")}
 	if n.Value != nil {
 		c.value = *n.Value
 	}

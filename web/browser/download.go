@@ -3,9 +3,11 @@ package browser
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
@@ -98,6 +100,20 @@ func (s *Session) cancelDownload(guid string) {
 
 // wantsDownload reports whether the step names a file for one.
 func (r *run) wantsDownload() bool { return r.Has("out") && r.Verb != "screenshot" }
+
+// saveShownFile starts a download of what the step has led to, if that is a file which the browser shows, as it does a
+// CSV that is served as plain text. It is fetched again, so the answer to a form that was posted is left alone.
+func (r *run) saveShownFile(since time.Time) {
+	t, isFetched := r.tab, false
+	t.locked(func() {
+		isFetched = len(r.session.transfers) == 0 && slices.ContainsFunc(t.requests, func(q *request) bool {
+			return q.URL == t.url && q.Method == http.MethodGet && q.Status == http.StatusOK && q.began.After(since)
+		})
+	})
+	if isFetched {
+		_ = t.call(r.ctx, t.mainFrame(), nil, "saveShownFile") // if it fails, no download begins, and the step says so
+	}
+}
 
 // collectDownloads waits, until the step's deadline, for the downloads that have begun since the last step ended,
 // and hands over those that are complete. It returns the failure of one that the step itself asked for.

@@ -54,9 +54,6 @@ func chromiumsControl(node gjson.Result) control {
 
 func greppysControl(node *schema.WebNode) control {
 	c := control{role: node.Role, name: node.Text}
-	if node.Unnamed {
-		c.name = ""
-	}
 	if node.Value != nil {
 		c.value = *node.Value
 	}

@@ -87,7 +87,10 @@ func (s *Session) Run(ctx context.Context, task Task) (Outcome, error) {
 	if err == nil {
 		var cancel context.CancelFunc
 		r.ctx, cancel = context.WithTimeout(ctx, task.Timeout)
-		err = r.dispatch()
+		began := time.Now()
+		if err = r.dispatch(); err == nil && r.wantsDownload() {
+			r.saveShownFile(began)
+		}
 		err = cmp.Or(r.collectDownloads(err != nil), err)
 		cancel()
 	}

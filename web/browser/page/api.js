@@ -4,8 +4,8 @@
 /** @type {Record<string, Function>} */
 const METHODS = {
   activity, aim, beginAction, beginEdit, boxOf, choose, count, describeAll, dropPoint, endEdit, extract, fromFrame, inspect,
-  locate, markup, maskSecrets, needsToggle, observe, readStorage, rendered, restoreRefs, saveRefs, scrollPage, syntaxError,
-  takeFocus, writeStorage,
+  locate, markup, maskSecrets, needsToggle, observe, readStorage, rendered, restoreRefs, saveRefs, saveShownFile, scrollPage,
+  syntaxError, takeFocus, writeStorage,
   bringIntoView: (/** @type {number} */ ref) => elementOf(ref).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" }),
   title: () => document.title,
   checkUpload: (/** @type {number} */ ref, /** @type {number} */ count) => void fileInput(ref, count),

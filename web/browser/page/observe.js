@@ -6,7 +6,7 @@
  * @property {number} [ref]
  * @property {string} role
  * @property {string} [text]
- * @property {boolean} [unnamed]
+ * @property {string} [clue] What tells a control without a name from the others.
  * @property {string | null} [value]
  * @property {string | null} [href]
  * @property {string[]} [states]
@@ -36,8 +36,8 @@ const frameIDs = new WeakMap();
 function describe(el) {
   const role = roleOf(el) || el.localName, name = accessibleName(el);
   /** @type {Line} */
-  const line = { ref: refOf(el), role, text: name || writtenName(el), states: statesOf(el) };
-  if (!name && CONTROLS.has(role)) line.unnamed = true;
+  const line = { ref: refOf(el), role, text: name, states: statesOf(el) };
+  if (!name) line[CONTROLS.has(role) ? "clue" : "text"] = writtenName(el);
   if (role === "link") line.href = hrefOf(el);
   if (el instanceof HTMLSelectElement) line.options = [...el.options].map((option) => option.label);
   const hasValue = isField(el) || isEditor(el) || HAS_VALUE.has(role);
@@ -129,10 +129,10 @@ class Outline {
   control(el, role) {
     const line = describe(el);
     if (!CONTROLS.has(role)) line.role = "clickable";
-    const named = CONTROLS.has(role) && !line.unnamed;
+    const named = CONTROLS.has(role) && Boolean(line.text);
     const inner = isField(el) || isEditor(el) ? [] : [...(el.shadowRoot ?? el).querySelectorAll(CONTROL_SELECTOR)];
     // An icon is part of a control's name, and needs no line of its own.
-    if (inner.some((part) => !named || !part.matches(ICONS))) this.nested(el, named ? line : { ...line, text: labelOf(el) });
+    if (inner.some((part) => !named || !part.matches(ICONS))) this.nested(el, named ? line : { ...line, [CONTROLS.has(role) ? "clue" : "text"]: labelOf(el) });
     else if (line.text || line.role !== "clickable" || isVisible(el)) this.add(line);
   }
 

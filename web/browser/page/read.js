@@ -44,7 +44,9 @@ function extract(query, fields, withCells) {
   const valuesOf = (el) => fields.map((field) => (field.startsWith("attr:") ? attributeOf(el, field.slice(5)) : readers[field](el)));
   /** @type {Map<Element, Grid>} */
   const grids = new Map();
-  return matches(query).map((el) => {
+  const found = matches(query);
+  const headers = new Set(withCells ? found.filter((el) => el.matches(TABLES)).map(headerTable) : []);
+  return found.filter((el) => !headers.has(el)).map((el) => {
     const table = withCells && el.matches(`${TABLES}, ${ROWS}`) ? el.closest(TABLES) : null;
     if (!table) return [{ values: valuesOf(el) }];
     const grid = grids.get(table) ?? gridOf(table);
@@ -114,4 +116,11 @@ function maskSecrets(hide) {
   for (const el of allElements()) {
     if (secretFields.has(el) && el instanceof HTMLElement) el.style.setProperty("-webkit-text-security", hide ? "disc" : "");
   }
+}
+
+/** Downloads the document, if it is a file that the browser shows, as it does plain text. */
+function saveShownFile() {
+  if (document.contentType.includes("html")) return;
+  const link = /** @type {HTMLAnchorElement} */ (document.createElementNS("http://www.w3.org/1999/xhtml", "a"));
+  Object.assign(link, { href: location.href, download: "" }).click();
 }

@@ -73,14 +73,20 @@ function shownRows(table) {
 }
 
 /**
+ * A header that stays put while the rows scroll is often a table of its own, just above.
+ * @param {Element} table
+ */
+function headerTable(table) {
+  const above = table.parentElement?.previousElementSibling?.querySelector(TABLES);
+  return above && !shownRows(table).some(isHeaderRow) && shownRows(above).every(isHeaderRow) ? above : null;
+}
+
+/**
  * @param {Element} table
  * @returns {Grid}
  */
 function gridOf(table) {
-  let rows = shownRows(table);
-  // A header that stays put while the rows scroll is often a table of its own, just above.
-  const above = table.parentElement?.previousElementSibling?.querySelector(TABLES);
-  if (above && !rows.some(isHeaderRow) && shownRows(above).every(isHeaderRow)) rows = [...shownRows(above), ...rows];
+  const above = headerTable(table), rows = [...(above ? shownRows(above) : []), ...shownRows(table)];
   const grid = placeCells(rows), first = rows.findIndex((row) => !isHeaderRow(row));
   const header = grid.slice(0, first < 0 ? rows.length : first);
   return {
