@@ -1,6 +1,7 @@
 package descriptor
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -38,6 +39,20 @@ func CommandsBy[K comparable](tests []facts.Sym, key func(facts.FileID) K, comma
 		}
 	}
 	return commands
+}
+
+// OutermostDirs lists the directories of the tests' files, less those below another, for a runner that descends.
+func OutermostDirs(tests []facts.Sym, fileOf func(facts.Sym) string) []string {
+	dirs := Distinct(tests, func(test facts.Sym) string { return path.Dir(fileOf(test)) })
+	return slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
+		for strings.Contains(dir, "/") {
+			dir = dir[:strings.LastIndexByte(dir, '/')]
+			if _, listed := slices.BinarySearch(dirs, dir); listed {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // Distinct lists what name gives for the tests, each once, in order.

@@ -100,7 +100,7 @@ func testCommands(p *repo.Repo, tests []facts.Sym) map[facts.FileID]string {
 	return descriptor.CommandsBy(tests, projectOf, func(dir string, tests []facts.Sym) string {
 		fileOf := func(test facts.Sym) string { return descriptor.PathFrom(dir, p.Path(test.File)) }
 		nodes := descriptor.Distinct(tests, func(test facts.Sym) string { return fileOf(test) + "::" + p.Facts(test.File).Qualified(test.Def) })
-		dirs := descriptor.Distinct(tests, func(test facts.Sym) string { return path.Dir(fileOf(test)) })
+		dirs := descriptor.OutermostDirs(tests, fileOf)
 		arguments := descriptor.Narrowest(nodes, descriptor.Distinct(tests, fileOf), dirs, nil)
 		// As a module, pytest finds the project's code without its being installed.
 		return descriptor.CommandIn(dir, "python3 -m pytest", arguments)

@@ -61,7 +61,7 @@ func testCommands(p *repo.Repo, tests []facts.Sym) map[facts.FileID]string {
 	return descriptor.CommandsBy(tests, groupOf, func(g group, tests []facts.Sym) string {
 		fileOf := func(test facts.Sym) string { return descriptor.PathFrom(g.dir, p.Path(test.File)) }
 		files := descriptor.Distinct(tests, fileOf)
-		dirs := descriptor.Distinct(tests, func(test facts.Sym) string { return path.Dir(fileOf(test)) })
+		dirs := descriptor.OutermostDirs(tests, fileOf)
 		// --no keeps npx from downloading a runner that is not installed.
 		program := "npx --no -- vitest run"
 		switch g.runner {
