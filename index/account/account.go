@@ -87,7 +87,7 @@ func (a *Accountant) UsesBeyond(sym facts.Sym, reach Reach, given *Given) []reso
 		search.Go(func() { inText = slices.Concat(s.inUnparsedFiles(s.Name), s.inOtherCase()) })
 	}
 	uses := a.resolver.UsesBeyond(sym, references)
-	others := slices.Concat(s.inWords(s.Name), s.inOtherLanguages(), s.underDerivedNames(), s.ofGenerated(), s.inSameShapes(), s.inUntypedKeys(), s.putTogether())
+	others := slices.Concat(s.inWords(s.Name), s.inOtherLanguages(), s.underDerivedNames(), s.underMangledName(), s.ofGenerated(), s.inSameShapes(), s.inUntypedKeys(), s.putTogether())
 	search.Wait()
 	uses = merged(uses, append(others, inText...))
 	// Large files are read only before a definition could be taken for unused.

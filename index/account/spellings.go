@@ -42,6 +42,25 @@ func (s *subject) underDerivedNames() (uses []resolve.Use) {
 	return uses
 }
 
+// underMangledName lists the places that reach a hidden member from outside its type.
+func (s *subject) underMangledName() []resolve.Use {
+	mangled := s.language.Spelling.Mangled
+	if mangled == nil || s.owner == "" || mangled(s.owner, s.Name) == "" {
+		return nil
+	}
+	name := mangled(s.owner, s.Name)
+	uses := s.inWords(name)
+	for _, id := range s.src.Mentioning(name) {
+		for ref := range s.src.Facts(id).RefsNamed(name) {
+			uses = append(uses, resolve.Use{File: id, Ref: ref, Certainty: resolve.Guess})
+		}
+	}
+	for i := range uses {
+		uses[i].Ref.Name, uses[i].Why = name, resolve.Derived
+	}
+	return uses
+}
+
 // openReferences lists the references to a name that the resolver can bind to nothing.
 func (s *subject) openReferences(name string) (uses []resolve.Use) {
 	for _, id := range s.filesToJudge(name) {

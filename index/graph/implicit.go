@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"greppy/index/facts"
+	"greppy/index/lang"
 	"greppy/index/lang/descriptor"
+	"greppy/index/resolve"
 )
 
 // CalledImplicitly says why a definition may be used though nothing names it, as a
@@ -26,6 +28,8 @@ func (s Symbol) CalledImplicitly() string {
 		return reason
 	}
 	switch {
+	case s.isLookedUpLate() && s.g.resolver().Redeclares(s.Sym):
+		return "the uses of its base's member of that name may reach it"
 	case !d.Kind.Callable() && !d.Kind.IsType() && mark != "":
 		return "it is marked " + mark + ", which may have it used"
 	case !d.Kind.Callable() && !d.Kind.IsType():
@@ -48,6 +52,13 @@ func (s Symbol) CalledImplicitly() string {
 		return "an interface or base type demands it"
 	}
 	return ""
+}
+
+// isLookedUpLate holds of a field or a static member that is sought on the object or class at hand, whatever its declared type.
+func (s Symbol) isLookedUpLate() bool {
+	d, rules := s.Def(), lang.Named(s.Language()).Rules
+	isDynamic := rules != nil && (rules.Typing == resolve.Dynamic || rules.Typing == resolve.PropertyBags)
+	return isDynamic && s.Parent().Def().Kind == facts.Class && (d.Kind == facts.Field || d.Is(facts.Static))
 }
 
 func (g *Graph) isAbstract(sym facts.Sym) bool {

@@ -143,7 +143,7 @@ func (b *Binder) supertypes(r *Rules, v *Value) (supers []*Value) {
 	case d.Kind == facts.TypeParam:
 		return []*Value{b.boundOf(v.sym)}
 	case v.is(instance):
-		supers = b.evalList(v.sym.File, d.Supers)
+		supers = mapValues(b.evalList(v.sym.File, d.Supers), func(super *Value) *Value { return asBase(d, super) })
 		for _, part := range b.otherParts(v.sym) {
 			supers = append(supers, b.evalList(part.File, b.Def(part).Supers)...)
 		}
@@ -152,6 +152,17 @@ func (b *Binder) supertypes(r *Rules, v *Value) (supers []*Value) {
 		supers = append(supers, b.implementedTraits(r, v)...)
 	}
 	return supers
+}
+
+// asBase takes a class whose base is chosen at run time to extend each of the choices, unknown ones too.
+//
+//	Base = Fast if compiled else Plain
+//	class Parser(Base): ...
+func asBase(class *facts.Def, super *Value) *Value {
+	if class.Kind != facts.Class || !super.is(union) {
+		return super
+	}
+	return seal(Value{kind: all, args: super.args})
 }
 
 // seenAs is v as a value of target's type, or nil if it is not known to be one.

@@ -70,7 +70,7 @@ func (b *Binder) routeOf(h hit) (routeKey, bool) {
 		return key, true
 	}
 	// The receiver's own type may rule it out: a sibling class never runs this override.
-	return routeKey{h.sym, seen.sym}, !h.viaType
+	return routeKey{h.sym, seen.sym}, !h.viaType || h.viaSubtype
 }
 
 // dispatches reports whether a use of the member h can end up in method.
@@ -81,7 +81,8 @@ func (b *Binder) dispatches(h hit, method facts.Sym) bool {
 	}
 	r := b.rules(method.File)
 	isPromoted := r.Subtyping == Embedding && h.receiver.ours() && b.Def(h.receiver.sym).Kind == facts.Struct
-	return !h.viaType || isPromoted || b.dispatchesOnType(r, h.receiver)
+	mayBeOther := !h.viaType || h.viaSubtype
+	return mayBeOther || isPromoted || b.dispatchesOnType(r, h.receiver)
 }
 
 // dispatchesOnType reports whether a call on a type itself, such as `T::default()` or
@@ -159,10 +160,17 @@ func (b *Binder) servesAs(method, target facts.Sym) bool {
 	if b.isSubtype(owner.sym, target) {
 		return true
 	}
-	if b.isSubtype(target, owner.sym) || b.Def(target).Kind != facts.Interface && !b.structural(target) {
+	if b.isSubtype(target, owner.sym) || !b.takesMixins(target) {
 		return false
 	}
 	return slices.ContainsFunc(b.heirs(method), func(heir facts.Sym) bool { return b.isSubtype(heir, target) })
+}
+
+// takesMixins reports whether a type's members can be overridden by those of a type that does not descend from it.
+//
+//	class Page(Cached, View): ...    Cached.render runs where View calls self.render()
+func (b *Binder) takesMixins(typ facts.Sym) bool {
+	return b.Def(typ).Kind == facts.Interface || b.structural(typ) || b.rules(typ.File).Typing == Dynamic
 }
 
 // Implementations lists the methods that implement or override a method, or the types

@@ -52,7 +52,11 @@ func (b *Binder) compute(file facts.FileID, id facts.NodeID) *Value {
 	case facts.OpInstance:
 		return b.instantiate(b.Eval(file, n.A), b.evalList(file, n.B))
 	case facts.OpStatic:
-		return staticOf(b.Eval(file, n.A))
+		v := b.Eval(file, n.A)
+		if r.Typing == Dynamic && v.ours() && !v.self {
+			return seal(Value{kind: static, inner: v, orSubtype: true})
+		}
+		return staticOf(v)
 	case facts.OpApply:
 		return b.apply(b.Eval(file, n.A), b.evalList(file, n.B))
 	case facts.OpCall:

@@ -13,6 +13,7 @@ type hit struct {
 	// as the type that declares the member.
 	receiver, owner *Value
 	viaType         bool // asked of the type, not of a value
+	viaSubtype      bool // and a subtype may stand in that type's place
 	// level counts the scopes that had a namesake before this one was found.
 	level uint8
 	// misfit marks a function that does not take the arguments of the call that may mean it.

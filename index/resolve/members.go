@@ -91,7 +91,7 @@ func (b *Binder) inStatic(r *Rules, receiver *Value, q Query) (f Found) {
 	}
 	f.hits = slices.Clone(f.hits)
 	for i := range f.hits {
-		f.hits[i].viaType = true
+		f.hits[i].viaType, f.hits[i].viaSubtype = true, receiver.orSubtype
 	}
 	if r.dynamic() {
 		return b.preferring(f, func(d *facts.Def) bool { return d.Is(facts.Static) })

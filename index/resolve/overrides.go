@@ -31,7 +31,7 @@ func (b *Binder) indexByType(count int, typeOf func(entry int) facts.Sym) *typeI
 		}
 		typ := typeOf(entry)
 		store(&x.byType, typ, append(x.byType[typ], entry))
-		x.viaHeirs = x.viaHeirs || b.Def(typ).Kind == facts.Interface || b.structural(typ)
+		x.viaHeirs = x.viaHeirs || b.takesMixins(typ)
 	}
 	return x
 }

@@ -124,7 +124,7 @@ func (b *Binder) extendersIn(file facts.FileID) map[string][]facts.Sym {
 			for super := range f.List(f.Defs[i].Supers) {
 				name := f.Node(f.Node(super).A).Name
 				if b.rules(file).Subtyping != Embedding { // an import may have renamed it
-					v := b.Eval(file, super)
+					v := asBase(&f.Defs[i], b.Eval(file, super))
 					if !v.is(instance) && !v.is(all) {
 						continue
 					}
@@ -145,7 +145,7 @@ func (b *Binder) listsSupertype(sym, typ facts.Sym) bool {
 		if b.rules(typ.File).Subtyping == Embedding && f.Node(f.Node(super).A).Name != b.Def(typ).Name {
 			continue
 		}
-		v := b.Eval(sym.File, super)
+		v := asBase(d, b.Eval(sym.File, super))
 		if v.is(instance) && v.sym == typ || v.is(all) && b.seenAs(v, b.instanceOf(typ)) != nil {
 			return true
 		}
@@ -187,6 +187,14 @@ func (r *Resolver) MeetsLibrary(class facts.Sym) bool {
 	return slices.ContainsFunc(append([]facts.Sym{class}, b.subtypes(class)...), func(sym facts.Sym) bool {
 		return b.ancestryOf(sym).hasOther(func(super *Value) bool { return super == nil || super.is(foreign) })
 	})
+}
+
+// Redeclares reports whether a member has the name of one that its type inherits.
+func (r *Resolver) Redeclares(member facts.Sym) bool {
+	b := r.acquire()
+	defer r.release(b)
+	owner := b.ownerType(member)
+	return owner != NoSym && len(b.Member(b.superOf(owner), Query{From: member.File, Name: b.Def(member).Name}).hits) > 0
 }
 
 // Supertypes lists the types of the repository that a type extends or implements, at any distance.

@@ -29,6 +29,8 @@ type Value struct {
 	self bool
 	// fixed marks `super`, whose methods are called without dispatch.
 	fixed bool
+	// orSubtype marks a static that may be a subclass, as one annotated `type[Base]` may, and the name Base may not.
+	orSubtype bool
 	// generic says that substitution could change the value.
 	generic    bool
 	provenance provenance // of a foreign value

@@ -19,6 +19,8 @@ type Spelling struct {
 	//
 	//	@Data class Account { String owner; }   // getOwner, setOwner
 	Derived func(d *facts.Def) []string
+	// Mangled is the name under which code outside a type reaches a member that the language hides, or "".
+	Mangled func(owner, member string) string
 	// IgnoreCase says that keywords, functions and types may be written in any case: `$m->POST()` calls post.
 	IgnoreCase bool
 

@@ -15,7 +15,7 @@ func usedUnnamed(d descriptor.Declaration) string {
 	switch {
 	case isVariable && isSpecialMethod(d.Name):
 		return "the language or a tool reads names of this form"
-	case d.Kind.Callable() && (strings.HasPrefix(d.Name, "pytest_") || testHooks.Has(d.Name)):
+	case strings.HasPrefix(d.Name, "pytest_") && (d.Kind.Callable() || d.Is(facts.Test)), d.Kind.Callable() && testHooks.Has(d.Name):
 		return "a test runner calls it"
 	case d.Parent == facts.NoDef:
 		return foundInModule(d)
@@ -79,10 +79,10 @@ func isScanned(dirs []string, module string) bool {
 	return scanned.Has(module) || scanned.Has(dirs[len(dirs)-1])
 }
 
-// duckHooks are called on objects that need no base: by the standard library on what is like a file, a mapping or an
+// duckHooks are called on objects that need no base: by the standard library on what is like a file, a lock, a mapping or an
 // importer, by Django on middleware, routers, backends and path converters, and by Scrapy on its components.
 const duckHooks descriptor.Words = `
-read readline write flush fileno seek tell isatty keys find_spec create_module exec_module
+read readline write flush fileno seek tell isatty keys acquire release find_spec create_module exec_module
 process_view process_exception process_template_response db_for_read db_for_write allow_relation allow_migrate
 authenticate get_user to_python to_url
 from_crawler open_spider close_spider process_item process_request process_response process_spider_input process_spider_output
@@ -94,6 +94,8 @@ func foundInClass(d descriptor.Declaration) string {
 	owner := &d.File.Defs[d.Parent]
 	isPrivate := strings.HasPrefix(d.Name, "_") && !strings.HasSuffix(d.Name, "_")
 	switch {
+	case d.Is(facts.Inline) && !isPrivate && d.MeetsLibrary(d.Parent):
+		return "a library may read it through a base type"
 	case d.Is(facts.Inline), d.Kind == facts.Constructor, isSpecialMethod(d.Name):
 		return ""
 	case d.Kind == facts.Field && owner.Is(facts.Record):
@@ -106,7 +108,11 @@ func foundInClass(d descriptor.Declaration) string {
 		return "a framework may read it as a setting"
 	case d.Kind == facts.Method && duckHooks.Has(d.Name):
 		return "libraries call methods of this name"
-	case d.Kind == facts.Method && d.Is(facts.Test) && !holdsTests(d.File, d.Parent):
+	case isRegistered(d.OwnerHead):
+		return "its class has a decorator, which may have it used"
+	case d.Kind == facts.Field && d.Is(facts.Test) && strings.HasPrefix(d.Name, "test_"):
+		return "a test runner calls it"
+	case d.Kind != facts.Class && d.Is(facts.Test) && !holdsTests(d.File, d.Parent):
 		return "its class may stand in for a library's in a test"
 	case d.Is(facts.Test) && strings.HasPrefix(d.Name, "test"), !d.MeetsLibrary(d.Parent):
 		return ""
@@ -114,6 +120,19 @@ func foundInClass(d descriptor.Declaration) string {
 		return "a library may call it through a base type or interface"
 	}
 	return "a library may read it through a base type"
+}
+
+// isRegistered reports whether a class has a decorator that may hand its members to a library, as zope's implementer does.
+func isRegistered(head string) bool {
+	const inert descriptor.Words = "dataclass final total_ordering runtime_checkable define frozen s unique mark"
+	for line := range strings.Lines(head) {
+		decorator, ok := strings.CutPrefix(strings.TrimSpace(line), "@")
+		decorator, _, _ = strings.Cut(decorator, "(")
+		if ok && !slices.ContainsFunc(strings.Split(decorator, "."), inert.Has) {
+			return true
+		}
+	}
+	return false
 }
 
 // isSettingsClass recognises a class that is given whole to a framework, as in `app.config.from_object(Config)`.

@@ -124,6 +124,20 @@ func (w *walker) typeParams(list syntax.Node) {
 	}
 }
 
+// mayBeFromTyping tells typing's Protocol from that of asyncio or Twisted, by where the file has it from.
+// A project may pass typing's on through a module for compatibility.
+func (w *walker) mayBeFromTyping(base syntax.Node) bool {
+	first, _, _ := strings.Cut(base.Text(), ".")
+	for i := range w.Defs {
+		if d := &w.Defs[i]; d.Name == first && (d.Kind == facts.Import || d.Kind == facts.Class) {
+			source := w.Node(d.Type)
+			path := w.Node(source.A).Name + "." + source.Name
+			return strings.Contains(path, "typing") || strings.Contains(path, "compat")
+		}
+	}
+	return true
+}
+
 // classBody reads a class's bases and its body. The type variables that the bases name are its
 // parameters, unless Generic or Protocol lists them:
 //
@@ -138,13 +152,13 @@ func (w *walker) classBody(id facts.DefID, n syntax.Node) {
 				continue
 			}
 			super := w.typ(base)
-			switch lastName(base.Field("value").Or(base)) {
-			case "Protocol":
+			switch name := lastName(base.Field("value").Or(base)); {
+			case name == "Protocol" && w.mayBeFromTyping(base):
 				w.Defs[id].Flags |= facts.Abstract
 				params = params[:0]
-			case "Generic":
+			case name == "Generic":
 				params = params[:0]
-			case "object", "ABC":
+			case name == "object", name == "ABC":
 			default:
 				supers = append(supers, super)
 			}

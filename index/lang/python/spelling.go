@@ -15,6 +15,15 @@ var spelling = descriptor.Spelling{
 	Lookups: "getattr setattr hasattr delattr patch object attrgetter methodcaller __all__ __slots__ __match_args__ usefixtures getfixturevalue " +
 		"order_by values values_list select_related prefetch_related F",
 	Derived: derivedNames,
+	Mangled: mangledName,
+}
+
+// mangledName gives _Cart__total for the __total of Cart.
+func mangledName(class, member string) string {
+	if !strings.HasPrefix(member, "__") || strings.HasSuffix(member, "__") {
+		return ""
+	}
+	return "_" + strings.TrimLeft(class, "_") + member
 }
 
 // isRespelled reports whether a library derives other names from that of a field with this value. attrs
