@@ -60,10 +60,10 @@ func findUnused(c *runner.Call) error {
 		c.Say("no unused definitions")
 	}
 	if exported > 0 {
-		note(c, schema.Count(exported, "exported name")+" may have users outside the repository; --private leaves those out")
+		c.Note(schema.Count(exported, "exported name") + " may have users outside the repository; --private leaves those out")
 	}
 	if unsure > 0 {
-		note(c, schema.Count(unsure, "definition")+" could have uses in what the index leaves out; greppy index status lists that")
+		c.Note(schema.Count(unsure, "definition") + " could have uses in what the index leaves out; greppy index status lists that")
 	}
 	if len(unused) > 0 && c.Flags.Bool("check") {
 		return schema.Exit(schema.ExitNotFound)

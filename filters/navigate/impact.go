@@ -204,16 +204,7 @@ func summarise(c *runner.Call, reached *graph.Impact, walk graph.Walk) {
 	default:
 		parts = append(parts, guessesNotFollowed(reached.Guesses))
 	}
-	note(c, strings.Join(parts, "; "))
-}
-
-// note says something about an answer, in a form that `-` passes over.
-func note(c *runner.Call, text string) {
-	if text != "" && c.JSON {
-		c.Notice("%s", text)
-	} else if text != "" {
-		c.Say("# %s", text)
-	}
+	c.Note(strings.Join(parts, "; "))
 }
 
 // whereToLook names the first line in each of a few files.

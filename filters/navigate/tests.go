@@ -22,7 +22,7 @@ func impactOnTests(c *runner.Call, q *query.Query) {
 		if t.Symbol.Facts() != nil {
 			roots = append(roots, t.Symbol.Narrow(int32(t.Line), 0))
 		} else {
-			note(c, schema.DisplayPath(t.File)+" is not in the graph, so no test is chosen for it")
+			c.Note(schema.DisplayPath(t.File) + " is not in the graph, so no test is chosen for it")
 		}
 	}
 	change := q.Graph.Change(files)
@@ -42,7 +42,7 @@ func impactOnTests(c *runner.Call, q *query.Query) {
 	}
 	emitTests(c, q, selection.Tests)
 	if selection.Stopped {
-		note(c, "tests beyond --depth were not sought")
+		c.Note("tests beyond --depth were not sought")
 	}
 	noteDataFiles(c, files)
 	sayCommands(c, selection.Tests)
@@ -80,7 +80,7 @@ func noteDataFiles(c *runner.Call, files []diff.File) {
 		names = append(names[:limits.NamedMentions], "…")
 	}
 	if len(names) > 0 {
-		note(c, "no test is chosen for what is not code: "+strings.Join(names, ", "))
+		c.Note("no test is chosen for what is not code: " + strings.Join(names, ", "))
 	}
 }
 
@@ -95,7 +95,7 @@ func sayCommands(c *runner.Call, tests []graph.SelectedTest) {
 		}
 	}
 	if without > 0 {
-		note(c, "no runner is known for "+schema.Count(without, "test")+"; greppy where-am-i has the project's test command")
+		c.Note("no runner is known for " + schema.Count(without, "test") + "; greppy where-am-i has the project's test command")
 	}
 	if !c.JSON {
 		for _, command := range commands {

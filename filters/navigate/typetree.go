@@ -53,7 +53,7 @@ func emitHierarchy(q question, s graph.Symbol) bool {
 		libraries = q.query.Graph.Resolver().LibrarySupertypes(s.Sym)
 	}
 	if len(libraries) > 0 {
-		note(q.Call, "bases of "+s.Qualified()+" outside the repository: "+strings.Join(libraries, ", "))
+		q.Note("bases of " + s.Qualified() + " outside the repository: " + strings.Join(libraries, ", "))
 	} else if len(rows) == 1 {
 		q.Say("%s in the repository", q.none("ancestors or descendants"))
 	}

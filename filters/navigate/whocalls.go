@@ -75,7 +75,7 @@ func whoCalls(q question) bool {
 		})
 	}
 	if q.Hiding() && !q.several {
-		note(q.Call, countByRelation(uses))
+		q.Note(countByRelation(uses))
 	}
 	if caveat != "" {
 		q.Say("%s", caveat)
