@@ -45,8 +45,12 @@ func (s source) codePassage(id facts.DefID, description *Description) string {
 	return clip(place+" "+name+"\n"+squeeze(graph.Doc(s.text, d), docBytes)+"\n"+squeeze(code, passageBytes), passageBytes)
 }
 
-// english is the start of a doc comment without its markup and links, and with only the last part of each name that it quotes.
+// english is the opening of a doc comment without its markup and links, and with only the last part of each name that it quotes.
 func english(doc string) string {
+	// The paragraphs after the first few lines are about details.
+	if from := min(len(doc), docBytes/2); strings.Contains(doc[from:], "\n\n") {
+		doc = doc[:from+strings.Index(doc[from:], "\n\n")]
+	}
 	var words []string
 	for word := range strings.FieldsSeq(graph.Plain(squeeze(doc, 2*passageBytes))) {
 		if before, quoted, ok := strings.Cut(word, "`"); ok {

@@ -47,7 +47,7 @@ type segment struct {
 const absent = -1
 
 // version changes with the layout, and with anything that changes entries or passages.
-const version = 7
+const version = 8
 
 func tag() string { return fmt.Sprintf("words %d, facts %d", version, facts.Version) }
 
