@@ -40,41 +40,49 @@ func tellingLine(s graph.Symbol, signature string, score func(string) float64) s
 
 // emitHits emits search's answer, and says what the rows alone would not.
 func (q *searcher) emitHits(hits []rank.Hit) {
-	first := hits[0]
+	best := hits[0]
+	source := q.settlingSource(best)
 	query.EmitAll(q.Query, hits, func(hit rank.Hit, hinted bool) schema.Record {
-		s := q.Graph.Symbol(hit.Sym)
-		record := q.describe(s, hinted)
-		record.Score, record.Weak = rounded(hit.Score), first.Weak
-		if hit.FarAhead && !first.Weak && !q.call.Code {
-			return withShortSource(record, s)
+		record := q.describe(q.Graph.Symbol(hit.Sym), hinted)
+		record.Score, record.Weak = rounded(hit.Score), best.Weak
+		if source == "" {
+			return record
+		}
+		// The source takes the room of the other rows' hints, and of its own if that is in it, as a docstring is.
+		record.Excerpt = ""
+		if hit != best || strings.Contains(source, record.Hint) {
+			record.Hint = ""
+		}
+		if hit == best {
+			return &quotedRow{record, source}
 		}
 		return record
 	})
-	if first.Weak {
+	if best.Weak {
 		q.call.Note("weak matches: the code may not exist, or be described in other words")
 	}
 }
 
-// quotedRow is a record whose text form has source below the row.
+// settlingSource is what text quotes under the first row: its code, if it is far ahead and short.
+func (q *searcher) settlingSource(best rank.Hit) string {
+	isPlainText := !q.call.JSON && !q.call.Code && q.call.Offset == 0
+	if !isPlainText || !best.FarAhead || best.Weak {
+		return ""
+	}
+	source := string(q.Graph.Symbol(best.Sym).Code())
+	if len(source) > limits.WinnerBytes || schema.CountLines(source) > limits.WinnerLines {
+		return ""
+	}
+	return source
+}
+
+// quotedRow is a row with source below it.
 type quotedRow struct {
 	*schema.Code
 	source string
 }
 
-func withShortSource(record *schema.Code, s graph.Symbol) schema.Record {
-	source := string(s.Code())
-	if len(source) > limits.WinnerBytes || schema.CountLines(source) > limits.WinnerLines {
-		return record
-	}
-	return &quotedRow{record, source}
-}
-
 func (r *quotedRow) Render(t *schema.Text) {
-	row := *r.Code
-	row.Excerpt = ""
-	if strings.Contains(r.source, row.Hint) { // as a docstring is
-		row.Hint = ""
-	}
-	row.Render(t)
+	r.Code.Render(t)
 	t.Quote(r.source)
 }

@@ -11,7 +11,7 @@ const (
 	// HintBytes is where a hint is cut.
 	HintBytes = 140
 	// RowCodeBytes is where the code that a row shows in place of a hint is cut.
-	RowCodeBytes = 90
+	RowCodeBytes = 80
 	// TellingBytes is how much of a body is read for the line that bears most on a question.
 	TellingBytes = 8 << 10
 	// WinnerLines and WinnerBytes bound the source that search shows under a row that is far ahead.
