@@ -88,7 +88,7 @@ var flags = sync.OnceValue(func() []Flag {
 		{Name: "offset", Value: "K", Shared: true},
 		{Name: "root", Value: "DIR", Shared: true},
 		{Name: "session", Value: "NAME", Shared: true},
-		{Name: "fields", Value: "LIST", Summary: "any of text,href,value,id,tag,attr:NAME (default: text, and a table's cells)"},
+		{Name: "fields", Value: "LIST", Summary: "any of text,href,value,id,tag,attr:NAME, in place of a table's cells (default: text)"},
 		{Name: "full", Summary: "the whole page, not only the viewport"},
 		{Name: "out", Value: "FILE", Summary: "where to write the image or the download (default: a file in the cache)"},
 		{Name: "from-env", Value: "NAME", Summary: "take a secret value from this environment variable"},

@@ -124,7 +124,7 @@ func (b *Bench) wholeTree(s subject) error {
 	coldAndKept := func(name string, c Cmd, target Target) error {
 		samples, err := b.Compare(cold(c), c, rg)
 		if err == nil {
-			b.Ratio(name+", cold", samples[0], samples[2], Target{})
+			b.Ratio(name+", cold", samples[0], samples[2], target)
 			b.Ratio(name+", kept", samples[1], samples[2], target)
 		}
 		return err
