@@ -18,7 +18,7 @@ const (
 	// fifth of a second, before it leaves the work to the background job.
 	InlinePassages = 16
 	// Candidates is how many of a question's best passages a search embeds, if the job has not.
-	Candidates = 160
+	Candidates = 112
 	// EmbedSlice is how long a search embeds its candidates at most, and downloads where no background job survives.
 	EmbedSlice = 4 * time.Second
 	// EmbedMinutes is the CPU time beyond which a tree is not embedded as a whole.
