@@ -77,7 +77,7 @@ func newSearcher(c *runner.Call) (*searcher, error) {
 		return nil, runner.Usagef("the question is longer than %d bytes; keep the summary, the message and the stack trace", limits.QueryBytes).
 			Try("greppy search-pattern TEXT --fixed, for exact text")
 	}
-	q.question = strings.TrimSpace(q.question)
+	q.question = tidied(q.question)
 	if q.question == "" {
 		return nil, runner.Usagef("the question is empty").Try(`greppy %s "what the code does"`, c.Flags.Name)
 	}
@@ -90,6 +90,15 @@ func newSearcher(c *runner.Call) (*searcher, error) {
 	}
 	q.lineScorer = sync.OnceValue(func() func(string) float64 { return rank.LineScorer(q.index, q.question) })
 	return q, nil
+}
+
+// tidied gives a pasted text plain line ends, since the model would read the others as tokens.
+func tidied(text string) string {
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t")
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 // noticeIfDegraded says why the answer is not the best that it could be.
