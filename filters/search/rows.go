@@ -43,20 +43,22 @@ func (q *searcher) emitHits(hits []rank.Hit) {
 	best := hits[0]
 	source := q.settlingSource(best)
 	query.EmitAll(q.Query, hits, func(hit rank.Hit, hinted bool) schema.Record {
-		record := q.describe(q.Graph.Symbol(hit.Sym), hinted)
-		record.Score, record.Weak = rounded(hit.Score), best.Weak
+		s := q.Graph.Symbol(hit.Sym)
 		if source == "" {
+			record := q.describe(s, hinted)
+			record.Score, record.Weak = rounded(hit.Score), best.Weak
 			return record
 		}
 		// The source takes the room of the other rows' hints, and of its own if that is in it, as a docstring is.
-		record.Excerpt = ""
-		if hit != best || strings.Contains(source, record.Hint) {
-			record.Hint = ""
+		record := query.Row(s)
+		record.Score = rounded(hit.Score)
+		if hit != best {
+			return record
 		}
-		if hit == best {
-			return &quotedRow{record, source}
+		if summary := s.Summary(); !strings.Contains(source, summary) {
+			record.Hint = summary
 		}
-		return record
+		return &quotedRow{record, source}
 	})
 	if best.Weak {
 		q.call.Note("weak matches: the code may not exist, or be described in other words")
@@ -66,7 +68,7 @@ func (q *searcher) emitHits(hits []rank.Hit) {
 // settlingSource is what text quotes under the first row: its code, if it is far ahead and short.
 func (q *searcher) settlingSource(best rank.Hit) string {
 	isPlainText := !q.call.JSON && !q.call.Code && q.call.Offset == 0
-	if !isPlainText || !best.FarAhead || best.Weak {
+	if !isPlainText || !best.FarAhead {
 		return ""
 	}
 	source := string(q.Graph.Symbol(best.Sym).Code())

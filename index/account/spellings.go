@@ -44,11 +44,13 @@ func (s *subject) underDerivedNames() (uses []resolve.Use) {
 
 // underMangledName lists the places that reach a hidden member from outside its type.
 func (s *subject) underMangledName() []resolve.Use {
-	mangled := s.language.Spelling.Mangled
-	if mangled == nil || s.owner == "" || mangled(s.owner, s.Name) == "" {
+	if s.language.Spelling.Mangled == nil || s.owner == "" {
 		return nil
 	}
-	name := mangled(s.owner, s.Name)
+	name := s.language.Spelling.Mangled(s.owner, s.Name)
+	if name == "" {
+		return nil
+	}
 	uses := s.inWords(name)
 	for _, id := range s.src.Mentioning(name) {
 		for ref := range s.src.Facts(id).RefsNamed(name) {

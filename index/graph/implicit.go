@@ -57,7 +57,7 @@ func (s Symbol) CalledImplicitly() string {
 // isLookedUpLate holds of a field or a static member that is sought on the object or class at hand, whatever its declared type.
 func (s Symbol) isLookedUpLate() bool {
 	d, rules := s.Def(), lang.Named(s.Language()).Rules
-	isDynamic := rules != nil && (rules.Typing == resolve.Dynamic || rules.Typing == resolve.PropertyBags)
+	isDynamic := rules != nil && rules.Typing != resolve.Static
 	return isDynamic && s.Parent().Def().Kind == facts.Class && (d.Kind == facts.Field || d.Is(facts.Static))
 }
 

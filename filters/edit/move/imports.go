@@ -2,7 +2,6 @@ package move
 
 import (
 	"slices"
-	"strings"
 
 	"greppy/index/account"
 	"greppy/index/facts"
@@ -92,7 +91,7 @@ func (e *engine) innerImports(needed bool) map[innerImport]moving.Import {
 		if imp.Level != moving.Local || imp.Exports || imp.Binds == "" {
 			continue
 		}
-		id := f.Facts().Around(int32(strings.Count(f.Text[:imp.Statement.Start], "\n") + 1))
+		id := f.Facts().Around(int32(f.Line(imp.Statement.Start)))
 		if id == facts.NoDef {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"greppy/index/diff"
 	"greppy/index/facts"
 )
 
@@ -78,8 +79,7 @@ func spells(text, word []byte, test func(before, after string) bool) bool {
 
 // IsWordByte reports whether a byte can be part of a name.
 func IsWordByte(c byte) bool {
-	isLetter := 'a' <= c|0x20 && c|0x20 <= 'z' || c >= 0x80
-	return isLetter || '0' <= c && c <= '9' || c == '_' || c == '$'
+	return diff.IsWordByte(c) || c == '$'
 }
 
 // After is a test for Spelling: the word follows one of the keywords.
