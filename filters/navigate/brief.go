@@ -10,6 +10,7 @@ import (
 	"greppy/filters/internal/runner"
 	"greppy/filters/internal/runner/stash"
 	"greppy/index/graph"
+	"greppy/index/parallel"
 	"greppy/schema"
 	"greppy/schema/limits"
 )
@@ -46,7 +47,7 @@ func makeBrief(q question, s graph.Symbol) *schema.Brief {
 	if !s.Def().Kind.Callable() {
 		members = s.Members()
 	}
-	b.Steps = append(b.Steps, graph.Map(members, func(m graph.Symbol) schema.Step {
+	b.Steps = append(b.Steps, parallel.Map(members, func(m graph.Symbol) schema.Step {
 		return schema.Step{Line: m.Line(), Callee: m.Name(), Target: m.ID(), Hint: m.Summary()}
 	})...)
 	if len(members) == 0 {
@@ -57,7 +58,7 @@ func makeBrief(q question, s graph.Symbol) *schema.Brief {
 	uses := s.Uses()
 	b.Note = explainUnused(q, uses)
 	uses = slices.DeleteFunc(uses, func(u graph.Use) bool { return u.Weak || !q.query.Wants(u.In) })
-	b.Callers = append(b.Callers, graph.Map(graph.Callers(uses), func(u graph.Use) schema.Code {
+	b.Callers = append(b.Callers, parallel.Map(graph.Callers(uses), func(u graph.Use) schema.Code {
 		row := useRecord(q.Call, u, q.JSON)
 		row.Content = schema.Content{}
 		return *row
@@ -73,7 +74,7 @@ func makeBrief(q question, s graph.Symbol) *schema.Brief {
 // steps merges calls and raises by line. One call with many guessed callees is one step.
 func steps(body graph.Body) []schema.Step {
 	calls := slices.CompactFunc(slices.Clone(body.Calls), func(a, b graph.Use) bool { return a.Ref == b.Ref })
-	all := graph.Map(calls, func(u graph.Use) schema.Step {
+	all := parallel.Map(calls, func(u graph.Use) schema.Step {
 		step := schema.Step{Line: int(u.Ref.Line), Callee: u.Ref.Name, Certainty: u.Certainty.String(), Raises: u.Ref.Raised}
 		if u.Certainty != graph.Guess {
 			step.Callee, step.Target = u.Target.Qualified(), u.Target.ID()

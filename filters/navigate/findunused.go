@@ -9,6 +9,7 @@ import (
 	"greppy/filters/internal/runner/query"
 	"greppy/index/facts"
 	"greppy/index/graph"
+	"greppy/index/parallel"
 	"greppy/index/resolve"
 	"greppy/schema"
 )
@@ -39,7 +40,7 @@ func findUnused(c *runner.Call) error {
 	})
 	var unused []graph.Symbol
 	exported, unsure := 0, 0
-	for i, verdict := range graph.Map(candidates, func(s graph.Symbol) liveness { return livenessOf(q, s) }) {
+	for i, verdict := range parallel.Map(candidates, func(s graph.Symbol) liveness { return livenessOf(q, s) }) {
 		switch s := candidates[i]; verdict {
 		case alive:
 		case outOfSight:

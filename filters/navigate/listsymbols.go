@@ -10,6 +10,7 @@ import (
 	"greppy/filters/internal/runner/query"
 	"greppy/index/facts"
 	"greppy/index/graph"
+	"greppy/index/parallel"
 	"greppy/schema"
 )
 
@@ -54,7 +55,7 @@ func definitionsUnder(c *runner.Call, q *query.Query) []graph.Symbol {
 			files = append(files, id)
 		}
 	}
-	return slices.DeleteFunc(slices.Concat(graph.Map(files, q.Graph.Contents)...), func(s graph.Symbol) bool { return !c.WantsKind(s.Kind()) })
+	return slices.DeleteFunc(slices.Concat(parallel.Map(files, q.Graph.Contents)...), func(s graph.Symbol) bool { return !c.WantsKind(s.Kind()) })
 }
 
 func isInScope(file string, scope map[string]bool) bool {

@@ -9,6 +9,7 @@ import (
 	"greppy/index/diff"
 	"greppy/index/graph"
 	"greppy/index/lang"
+	"greppy/index/parallel"
 	"greppy/schema"
 	"greppy/schema/limits"
 )
@@ -63,7 +64,7 @@ func emitTests(c *runner.Call, q *query.Query, tests []graph.SelectedTest) {
 		shown = min(shown, limits.Rows)
 	}
 	if query.EmitAll(q, tests[:shown], record) {
-		rest := graph.Map(tests[shown:], func(test graph.SelectedTest) schema.Record { return record(test, false) })
+		rest := parallel.Map(tests[shown:], func(test graph.SelectedTest) schema.Record { return record(test, false) })
 		c.Fold(rest, func(count int) string { return schema.Count(count, "more test") })
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"greppy/filters/internal/runner"
 	"greppy/filters/internal/runner/query"
 	"greppy/index/graph"
+	"greppy/index/parallel"
 	"greppy/schema"
 	"greppy/schema/limits"
 )
@@ -76,7 +77,7 @@ func emitTree(c *runner.Call, q *query.Query, forest []*graph.Reach, record func
 	if !query.EmitAll(q, rows, marked) {
 		return false
 	}
-	members := graph.Map(preorder(forest, folded), func(b branch) schema.Record { return marked(b, false) })
+	members := parallel.Map(preorder(forest, folded), func(b branch) schema.Record { return marked(b, false) })
 	c.Fold(members, func(count int) string { return schema.Count(count, "more added member") })
 	return true
 }

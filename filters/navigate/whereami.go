@@ -12,6 +12,7 @@ import (
 	"greppy/index/facts"
 	"greppy/index/graph"
 	"greppy/index/kept"
+	"greppy/index/parallel"
 	"greppy/index/survey"
 	"greppy/schema"
 	"greppy/schema/limits"
@@ -103,7 +104,7 @@ func listed(c *runner.Call, items, most int) int {
 // no long list pushes the commands off the screen.
 func section[T any](c *runner.Call, items []T, most int, noun string, record func(T) schema.Record) {
 	most = listed(c, len(items), most)
-	for _, r := range graph.Map(items[:most], record) {
+	for _, r := range parallel.Map(items[:most], record) {
 		putUnfiltered(c, r)
 	}
 	if left := len(items) - most; left > 0 {

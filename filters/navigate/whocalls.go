@@ -12,6 +12,7 @@ import (
 	"greppy/filters/internal/runner/query"
 	"greppy/index/facts"
 	"greppy/index/graph"
+	"greppy/index/parallel"
 	"greppy/schema"
 )
 
@@ -70,7 +71,7 @@ func whoCalls(q question) bool {
 	}
 	more := list(q, uses, "uses of", func(u graph.Use, hinted bool) *schema.Code { return useRecord(q.Call, u, hinted) })
 	if more {
-		q.Fold(graph.Map(weak, func(u graph.Use) schema.Record { return useRecord(q.Call, u, q.JSON) }), func(count int) string {
+		q.Fold(parallel.Map(weak, func(u graph.Use) schema.Record { return useRecord(q.Call, u, q.JSON) }), func(count int) string {
 			return schema.Count(count, schema.WeakGuess) + " at " + q.name()
 		})
 	}

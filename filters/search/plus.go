@@ -13,6 +13,7 @@ import (
 	"greppy/index/facts"
 	"greppy/index/graph"
 	"greppy/index/meaning/terms"
+	"greppy/index/parallel"
 	"greppy/index/text"
 	"greppy/index/text/regex"
 	"greppy/schema"
@@ -198,7 +199,7 @@ func (q *searcher) neighbours(f fusion) []candidate {
 			seeds = append(seeds, found.symbol)
 		}
 	}
-	around := slices.Concat(graph.Map(seeds, func(seed graph.Symbol) (around []graph.Symbol) {
+	around := slices.Concat(parallel.Map(seeds, func(seed graph.Symbol) (around []graph.Symbol) {
 		for _, call := range graph.CallsOf([]graph.Symbol{seed}).Calls {
 			if call.Certainty != graph.Guess {
 				around = append(around, call.Target)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"greppy/index/facts"
+	"greppy/index/parallel"
 	"greppy/schema/limits"
 )
 
@@ -107,7 +108,7 @@ func (g *Graph) Chains(from, to []Symbol, limit int, walk Walk) Chains {
 
 func (c *callGraph) grow(f *front, guesses bool) {
 	var next []Symbol
-	for _, uses := range Map(f.level, func(s Symbol) []Use { return s.edges(f.outgoing, false, nil) }) {
+	for _, uses := range parallel.Map(f.level, func(s Symbol) []Use { return s.edges(f.outgoing, false, nil) }) {
 		for _, use := range uses {
 			if !use.In.IsDefinition() || !use.runs() {
 				continue

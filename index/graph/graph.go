@@ -15,6 +15,7 @@ import (
 	"greppy/index/facts"
 	"greppy/index/kept"
 	"greppy/index/lang"
+	"greppy/index/parallel"
 	"greppy/index/resolve"
 	"greppy/index/resolve/repo"
 )
@@ -109,7 +110,7 @@ func (g *Graph) named(name string, among rank) []Symbol {
 	files := g.src.Defining(name)
 	const worthSharing = 16
 	if len(files) >= worthSharing {
-		Map(files, g.src.Facts)
+		parallel.Map(files, g.src.Facts)
 	}
 	var symbols []Symbol
 	for _, file := range files {

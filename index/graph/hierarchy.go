@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"greppy/index/facts"
+	"greppy/index/parallel"
 )
 
 // Hierarchy is a type's tree of ancestors and descendants, or a method's of what it overrides and what overrides it. The
@@ -13,7 +14,7 @@ func (s Symbol) Hierarchy() []*Reach {
 	ancestors, descendants := s.ancestors(false), s.g.symbols(s.g.resolver().Implementations(s.Sym))
 	relatives := slices.Concat(ancestors, descendants)
 	above := map[Symbol][]Symbol{}
-	for i, symbols := range Map(relatives, func(relative Symbol) []Symbol { return relative.ancestors(true) }) {
+	for i, symbols := range parallel.Map(relatives, func(relative Symbol) []Symbol { return relative.ancestors(true) }) {
 		above[relatives[i]] = symbols
 	}
 	below := map[Symbol][]Symbol{}

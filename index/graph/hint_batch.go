@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"greppy/index/facts"
+	"greppy/index/parallel"
 )
 
 // A Hint is what Symbol.Hint returns.
@@ -35,7 +36,7 @@ func (g *Graph) hintsByFile(symbols []Symbol) []Hint {
 	}
 	slices.Sort(files)
 	hints := make([]Hint, len(symbols))
-	Map(files, func(file facts.FileID) (done struct{}) {
+	parallel.Map(files, func(file facts.FileID) (done struct{}) {
 		for _, place := range places[file] {
 			hints[place].Sentence, hints[place].IsComposed = symbols[place].Hint()
 		}

@@ -7,6 +7,7 @@ import (
 
 	"greppy/index/account"
 	"greppy/index/facts"
+	"greppy/index/parallel"
 )
 
 // Walk says which way, and how far, to follow the graph.
@@ -146,7 +147,7 @@ const manyImplementations = 64
 
 // shareImplementations leaves the many implementations of a method to the first of its callers, which would claim them anyway.
 func (w *walker) shareImplementations(level []*Reach) {
-	for i, methods := range Map(level, func(r *Reach) (methods []Symbol) {
+	for i, methods := range parallel.Map(level, func(r *Reach) (methods []Symbol) {
 		if !r.Symbol.IsDefinition() {
 			return nil
 		}

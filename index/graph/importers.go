@@ -8,6 +8,7 @@ import (
 
 	"greppy/index/account"
 	"greppy/index/facts"
+	"greppy/index/parallel"
 	"greppy/index/resolve"
 )
 
@@ -46,7 +47,7 @@ func (s Symbol) fileEdges() []Use {
 }
 
 func (s Symbol) usesFromOtherFiles() []Use {
-	uses := slices.Concat(Map(s.g.Outline(s.Sym.File), func(d Symbol) []Use {
+	uses := slices.Concat(parallel.Map(s.g.Outline(s.Sym.File), func(d Symbol) []Use {
 		return keep(d.references(account.ParsedCode), func(u Use) bool { return u.In.Sym.File != s.Sym.File })
 	})...)
 	slices.SortFunc(uses, compareUses)

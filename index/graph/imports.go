@@ -10,6 +10,7 @@ import (
 	"greppy/index/facts"
 	"greppy/index/flat"
 	"greppy/index/lang"
+	"greppy/index/parallel"
 	"greppy/index/resolve"
 	"greppy/index/specifier"
 	"greppy/index/text"
@@ -48,7 +49,7 @@ func (s Symbol) imports() []Use {
 	for language, ids := range byLanguage {
 		matching = append(matching, g.withUnrecordedImports(language, ids, s.Path()))
 	}
-	return slices.Concat(Map(files, func(file facts.FileID) (uses []Use) {
+	return slices.Concat(parallel.Map(files, func(file facts.FileID) (uses []Use) {
 		f := g.src.Facts(file)
 		if f == nil || file == s.Sym.File {
 			return nil

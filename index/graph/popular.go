@@ -8,6 +8,7 @@ import (
 	"greppy/index/facts"
 	"greppy/index/flat"
 	"greppy/index/lang/descriptor"
+	"greppy/index/parallel"
 	"greppy/schema/limits"
 )
 
@@ -23,7 +24,7 @@ func (g *Graph) MostUsed(groups [][]facts.FileID, n int) [][]Symbol {
 		list(c, lists, func(symbols *[]Symbol) { list(c, symbols, c.symbol) })
 	}
 	return *reuse(g, "most-used", question, form, func() (*[][]Symbol, int) {
-		return new(Map(groups, func(files []facts.FileID) []Symbol { return g.mostUsed(files, n) })), files
+		return new(parallel.Map(groups, func(files []facts.FileID) []Symbol { return g.mostUsed(files, n) })), files
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"greppy/index/account"
 	"greppy/index/facts"
+	"greppy/index/parallel"
 )
 
 // removal is a definition that a diff took away, and what still refers to it.
@@ -39,7 +40,7 @@ func (g *Graph) removals(c *Change) []removal {
 			removed = append(removed, before.Symbol(facts.Sym{File: file, Def: id}))
 		}
 	}
-	return keep(Map(removed, func(s Symbol) removal {
+	return keep(parallel.Map(removed, func(s Symbol) removal {
 		r := removal{symbol: s}
 		for _, use := range s.references(account.ParsedCode) {
 			if now, ok := g.stillDangling(then, use); ok {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"greppy/index/facts"
+	"greppy/index/parallel"
 )
 
 // Search lists the definitions whose name contains part, in either case. Exact
@@ -34,7 +35,7 @@ func (g *Graph) containing(part string, qualifiers []string) []Symbol {
 		closeness, obscurity, size int
 	}
 	lower := strings.ToLower(part)
-	hits := slices.Concat(Map(g.src.DefinedContaining(part), func(name string) (hits []hit) {
+	hits := slices.Concat(parallel.Map(g.src.DefinedContaining(part), func(name string) (hits []hit) {
 		closeness := 3
 		switch {
 		case name == part:

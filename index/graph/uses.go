@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"greppy/index/facts"
+	"greppy/index/parallel"
 	"greppy/index/resolve"
 )
 
@@ -67,7 +68,7 @@ func UsesOf(overloads []Symbol) []Use {
 	} else if len(overloads) == 1 {
 		return overloads[0].Uses()
 	}
-	uses := slices.Concat(Map(overloads, Symbol.Uses)...)
+	uses := slices.Concat(parallel.Map(overloads, Symbol.Uses)...)
 	slices.SortFunc(uses, compareUses)
 	return firstOfEach(uses, Use.site)
 }

@@ -21,9 +21,9 @@ import (
 	"greppy/index/bom"
 	"greppy/index/diff"
 	"greppy/index/facts"
-	"greppy/index/graph"
 	"greppy/index/lang"
 	"greppy/index/lang/extract"
+	"greppy/index/parallel"
 )
 
 // Edit is the files of an edit that may matter to other code.
@@ -47,7 +47,7 @@ type changedFile struct {
 
 // Inspect compares the texts of each file.
 func Inspect(changes []journal.Change) *Edit {
-	return &Edit{graph.Map(changes, func(c journal.Change) *changedFile {
+	return &Edit{parallel.Map(changes, func(c journal.Change) *changedFile {
 		f := &changedFile{before: versionOf(cmp.Or(c.From, c.Path), c.Before), after: versionOf(c.Path, c.After)}
 		if f.before.Path != "" && (f.isGone() || f.before.mayBeCode()) {
 			f.compare()

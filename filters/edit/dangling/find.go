@@ -14,6 +14,7 @@ import (
 	"greppy/index/lang"
 	"greppy/index/lang/descriptor"
 	"greppy/index/overlay"
+	"greppy/index/parallel"
 	"greppy/index/resolve"
 	"greppy/index/resolve/repo"
 	"greppy/schema"
@@ -104,7 +105,7 @@ func (s *search) prepare(index graph.Source, files []*changedFile) {
 			s.changed[f.before.Path], laid[f.before.Path] = f, nil
 		}
 	}
-	graph.Map(files, func(f *changedFile) bool { return f.after.parse() })
+	parallel.Map(files, func(f *changedFile) bool { return f.after.parse() })
 	for _, f := range files {
 		if f.after.Path == "" {
 			continue

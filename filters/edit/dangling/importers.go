@@ -7,6 +7,7 @@ import (
 	"greppy/index/facts"
 	"greppy/index/graph"
 	"greppy/index/lang"
+	"greppy/index/parallel"
 	"greppy/index/resolve"
 	"greppy/index/resolve/repo"
 	"greppy/index/specifier"
@@ -41,7 +42,7 @@ func (im *Importers) Of(path string) []string {
 	for _, name := range append(seeing, language.Name) {
 		im.isRead[name] = true
 	}
-	for i, targets := range graph.Map(ids, im.imported) {
+	for i, targets := range parallel.Map(ids, im.imported) {
 		for _, target := range targets {
 			im.byTarget[target] = append(im.byTarget[target], im.Path(ids[i]))
 		}

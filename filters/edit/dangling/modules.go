@@ -7,7 +7,7 @@ import (
 
 	"greppy/index/bom"
 	"greppy/index/facts"
-	"greppy/index/graph"
+	"greppy/index/parallel"
 	"greppy/index/resolve"
 	"greppy/index/specifier"
 	"greppy/schema"
@@ -36,7 +36,7 @@ func (s *search) findModules() {
 	}
 	slices.Sort(clues)
 	clues = slices.Compact(clues)
-	s.findings = slices.Concat(append(graph.Map(ids, func(id facts.FileID) []Finding {
+	s.findings = slices.Concat(append(parallel.Map(ids, func(id facts.FileID) []Finding {
 		now, exists := s.fileAfter(id)
 		if !exists || !s.graph.HasCode(id) {
 			return nil

@@ -10,6 +10,7 @@ import (
 	"greppy/index/facts"
 	"greppy/index/graph"
 	"greppy/index/lang"
+	"greppy/index/parallel"
 	"greppy/index/resolve"
 	"greppy/index/resolve/repo"
 	"greppy/schema"
@@ -78,7 +79,7 @@ func (s *search) judgeLost(lost []graph.Symbol) {
 			}
 		}
 		byName := graph.Namesakes(len(outer), func(i int) graph.Symbol { return outer[i] })
-		s.judgeAll(slices.Concat(graph.Map(byName, func(namesakes []int) []suspect { return s.usesOf(outer, namesakes, reach) })...))
+		s.judgeAll(slices.Concat(parallel.Map(byName, func(namesakes []int) []suspect { return s.usesOf(outer, namesakes, reach) })...))
 		missing := map[string]bool{}
 		for _, f := range s.findings {
 			missing[f.Target] = missing[f.Target] || f.IsSure() && f.Problem == schema.Dangling
@@ -245,7 +246,7 @@ func (s *search) judgeAll(suspects []suspect) {
 			}
 		}
 	}
-	for _, found := range graph.Map(jobs, func(j job) Finding { return s.judge(j.suspect, j.now) }) {
+	for _, found := range parallel.Map(jobs, func(j job) Finding { return s.judge(j.suspect, j.now) }) {
 		if found.Problem != "" {
 			s.findings = append(s.findings, found)
 		}

@@ -6,9 +6,9 @@ import (
 	"sync/atomic"
 
 	"greppy/index/facts"
-	"greppy/index/graph"
 	"greppy/index/lang"
 	"greppy/index/lang/descriptor"
+	"greppy/index/parallel"
 	"greppy/index/resolve"
 )
 
@@ -24,7 +24,7 @@ func (r *renamer) findTies(d descriptor.Definition) error {
 	for _, id := range slices.Concat(near, r.filesWithKeys()) {
 		src.files[id] = sync.OnceValues(func() (*facts.File, error) { return r.trace(id) })
 	}
-	graph.Map(near, src.Facts)
+	parallel.Map(near, src.Facts)
 	r.ties = lang.NewResolver(src).Ties(near, r.old)
 	if failure := src.failure.Load(); failure != nil {
 		return *failure

@@ -4,10 +4,10 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"greppy/index/facts"
 	"greppy/index/manifest"
+	"greppy/index/parallel"
 	"greppy/index/resolve"
 	"greppy/index/resolve/repo"
 )
@@ -32,18 +32,9 @@ type (
 func goModules(p *repo.Repo) []goModule {
 	return repo.Once(p, modulesKey{}, func() (modules []goModule) {
 		// Every binder waits for this, and a large repository has hundreds.
-		const perWorker = 16
-		ids := p.Named("go.mod")
-		modules = make([]goModule, len(ids))
-		var reading sync.WaitGroup
-		for from := 0; from < len(ids); from += perWorker {
-			reading.Go(func() {
-				for i := from; i < min(from+perWorker, len(ids)); i++ {
-					modules[i] = goModule{repo.Manifest(p, ids[i], manifest.ParseGoMod), p.Dir(ids[i])}
-				}
-			})
-		}
-		reading.Wait()
+		modules = parallel.Map(p.Named("go.mod"), func(id facts.FileID) goModule {
+			return goModule{repo.Manifest(p, id, manifest.ParseGoMod), p.Dir(id)}
+		})
 		return slices.DeleteFunc(modules, func(m goModule) bool { return m.Module == "" })
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"greppy/index/graph"
+	"greppy/index/parallel"
 	"greppy/index/resolve"
 	"greppy/schema"
 	"greppy/schema/limits"
@@ -43,7 +44,7 @@ func EmitAll[T any](q *Query, items []T, record func(item T, hinted bool) schema
 		crossesOffset := c.Emitted() < c.Offset && c.Offset < c.Emitted()+len(batch)
 		printsSome := c.Shows() || crossesOffset
 		hinted := printsSome && (c.JSON || c.Style.Hints)
-		records := graph.Map(batch, func(item T) schema.Record { return record(item, hinted) })
+		records := parallel.Map(batch, func(item T) schema.Record { return record(item, hinted) })
 		if slices.ContainsFunc(records, func(r schema.Record) bool { return !c.Emit(r) }) {
 			return false
 		}

@@ -1,30 +1,9 @@
 package graph
 
 import (
-	"runtime"
-	"sync"
-	"sync/atomic"
-
 	"greppy/index/account"
+	"greppy/index/parallel"
 )
-
-// Map applies f to the items on all cores, and returns the results in order.
-func Map[T, R any](items []T, f func(T) R) []R {
-	results := make([]R, len(items))
-	var next atomic.Int64
-	work := func() {
-		for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
-			results[i] = f(items[i])
-		}
-	}
-	var helpers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
-		helpers.Go(work)
-	}
-	work()
-	helpers.Wait()
-	return results
-}
 
 // Namesakes groups the positions of some symbols by name, in the order of the first of each.
 func Namesakes(count int, symbol func(i int) Symbol) (groups [][]int) {
@@ -54,7 +33,7 @@ func mapNamesakes[R any](level []*Reach, given givenByName, f func(*Reach, *acco
 		}
 	}
 	results := make([]R, len(level))
-	Map(Namesakes(len(level), func(i int) Symbol { return level[i].Symbol }), func(turn []int) (none struct{}) {
+	parallel.Map(Namesakes(len(level), func(i int) Symbol { return level[i].Symbol }), func(turn []int) (none struct{}) {
 		for _, i := range turn {
 			results[i] = f(level[i], given[level[i].Symbol.Name()])
 		}
