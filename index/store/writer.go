@@ -19,17 +19,18 @@ import (
 	"greppy/index/intern"
 )
 
-// A block is closed once it has this many bytes. Declarations are read a
-// package at a time, and bodies a file at a time.
+// A block is closed once it has this many bytes, so only small files share one. Declarations are
+// read a package at a time, and bodies a file at a time.
 const (
-	declBlockBytes = 16 << 10
-	bodyBlockBytes = 8 << 10
+	declBlockBytes = 4 << 10
+	bodyBlockBytes = 2 << 10
 )
 
+// encoder leaves literals as they are. Huffman codes would save a sixth of the size, and nearly double the time to unpack.
 var encoder = sync.OnceValue(func() *zstd.Encoder {
 	// Only bad options make NewWriter fail.
 	e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false),
-		zstd.WithWindowSize(1<<17), zstd.WithLowerEncoderMem(true))
+		zstd.WithWindowSize(1<<17), zstd.WithLowerEncoderMem(true), zstd.WithNoEntropyCompression(true))
 	return e
 })
 
