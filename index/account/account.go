@@ -50,6 +50,7 @@ type Accountant struct {
 // New makes an accountant. It does no work until it is asked something.
 func New(src Source, resolver *resolve.Resolver) *Accountant {
 	a := &Accountant{src: src, resolver: resolver, narrower: text.NewNarrower(src.Root(), src.Tree())}
+	a.narrower.MostlyReads = func(file string) bool { return !IsCode(file) && !isInert(file) }
 	a.allUnparsed = sync.OnceValue(func() unparsedFiles { return unparsedAmong(src, a.narrower.All()) })
 	return a
 }

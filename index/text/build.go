@@ -49,13 +49,18 @@ func Stale(root string, tree *walk.Tree) bool {
 	for _, id := range tree.ChangedSince(x.tree) {
 		changed += readCost(tree, id)
 	}
-	return costsLess(tree, allFiles(tree).between(0, tree.Len()), changed*limits.StaleTextShare)
+	return allCostLess(tree, 0, tree.Len(), changed*limits.StaleTextShare)
 }
 
-// costsLess reports whether searching some files is less work than bound. It looks at no more than that much.
-func costsLess(tree *walk.Tree, files iter.Seq[int], bound int64) bool {
+// allCostLess reports whether searching a range of files is less work than bound.
+func allCostLess(tree *walk.Tree, from, to int, bound int64) bool {
+	return costsLess(allFiles(tree).between(from, to), func(id int) int64 { return readCost(tree, id) }, bound)
+}
+
+// costsLess reports whether some files are less work than bound. It looks at no more than that much.
+func costsLess(files iter.Seq[int], cost func(id int) int64, bound int64) bool {
 	for id := range files {
-		if bound -= readCost(tree, id); bound <= 0 {
+		if bound -= cost(id); bound <= 0 {
 			break
 		}
 	}

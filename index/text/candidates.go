@@ -39,7 +39,7 @@ func NewCandidateFilter(directory string, needs regex.Needs, withIgnoreFiles boo
 		return nil, err
 	}
 	f := &CandidateFilter{tree: x.tree, root: x.root, dir: dir, keep: map[string]bool{}, below: map[string][]string{}}
-	candidates := x.candidates(needs)
+	candidates := x.candidates(needs, nil)
 	if withIgnoreFiles {
 		candidates.add(x.list(ignoreFileList))
 	}
@@ -49,7 +49,7 @@ func NewCandidateFilter(directory string, needs regex.Needs, withIgnoreFiles boo
 	for id := range candidates.between(from, to) {
 		kept, left = append(kept, x.tree.Path(id)), left+readCost(x.tree, id)
 	}
-	if left > limits.SelectiveBytes && costsLess(x.tree, allFiles(x.tree).between(from, to), left*limits.SelectiveShare) {
+	if left > limits.SelectiveBytes && allCostLess(x.tree, from, to, left*limits.SelectiveShare) {
 		return nil, ErrCommon
 	}
 	changed, err := x.tree.Changed(x.root, dir, x.vouched)

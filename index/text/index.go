@@ -159,7 +159,7 @@ func (x *Index) list(i int) fileSet {
 
 // holders returns the files that may have all the grams. It takes the shortest lists first, and stops once
 // their decoding has cost half as much as reading the files that are left would: those then mostly match.
-func (x *Index) holders(needed []gram, decoded map[int]fileSet) fileSet {
+func (x *Index) holders(needed []gram, decoded map[int]fileSet, cost func(id int) int64) fileSet {
 	// Decoding a byte takes about as long as searching this many.
 	const decodeCost = 40
 	lists := make([]int, len(needed))
@@ -171,7 +171,7 @@ func (x *Index) holders(needed []gram, decoded map[int]fileSet) fileSet {
 	for _, list := range slices.Compact(lists) {
 		if decoded[list] == nil {
 			spent += decodeCost * int64(len(x.encoded(list)))
-			if costsLess(x.tree, holders.between(0, x.tree.Len()), 2*spent) {
+			if costsLess(holders.between(0, x.tree.Len()), cost, 2*spent) {
 				break
 			}
 			decoded[list] = x.list(list)
@@ -181,14 +181,23 @@ func (x *Index) holders(needed []gram, decoded map[int]fileSet) fileSet {
 	return holders
 }
 
-// candidates returns the files that could match when the index was built.
-func (x *Index) candidates(needs regex.Needs) fileSet {
+// candidates returns the files that could match when the index was built. If isRead is set, little work
+// is spent on ruling out the files that it rejects.
+func (x *Index) candidates(needs regex.Needs, isRead func(path string) bool) fileSet {
+	// Looking at a path costs about as much as searching this many bytes.
+	const pathCost = 500
+	cost := func(id int) int64 {
+		if isRead != nil && !isRead(x.tree.Path(id)) {
+			return pathCost
+		}
+		return readCost(x.tree, id)
+	}
 	decoded := map[int]fileSet{}
 	result := allFiles(x.tree)
 	for _, choice := range plan(needs) {
 		either := noFiles(x.tree)
 		for _, needed := range choice {
-			either.add(x.holders(needed, decoded))
+			either.add(x.holders(needed, decoded, cost))
 		}
 		result.keep(either)
 	}

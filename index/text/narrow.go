@@ -11,6 +11,9 @@ import (
 // A Narrower picks the files of a current tree that are worth reading, at a cost in proportion
 // to those and not to the tree. It opens the text index when it is first asked, and is safe for concurrent use.
 type Narrower struct {
+	// MostlyReads, if set, says which kinds of file the caller goes on to read. The others are ruled out less well.
+	MostlyReads func(path string) bool
+
 	root string
 	tree *walk.Tree
 
@@ -59,7 +62,7 @@ func (n *Narrower) Candidates(needs regex.Needs) (files []int, narrowed bool) {
 	}
 	files = slices.Clone(n.changed)
 	old, shift := n.index.tree, 0
-	for was := range n.index.candidates(needs).between(0, old.Len()) {
+	for was := range n.index.candidates(needs, n.MostlyReads).between(0, old.Len()) {
 		if id, ok := n.tree.LookupAt(was+shift, old.Path(was)); ok {
 			files, shift = append(files, id), id-was
 		}
