@@ -122,7 +122,7 @@ func (c rated) estimateUsers(least int) int {
 func (s Symbol) isUsedIn(file facts.FileID) bool {
 	tries := 3
 	for r := range s.g.src.Facts(file).RefsNamed(s.Name()) {
-		if slices.ContainsFunc(s.g.bind(file, r), func(u Use) bool { return u.Target == s && u.Certainty == Exact }) {
+		if binding := s.g.resolver().BindFound(file, r); binding.Certainty == Exact && slices.Contains(binding.Targets, s.Sym) {
 			return true
 		}
 		tries--

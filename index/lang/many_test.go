@@ -70,6 +70,30 @@ class Main {
   int any(Shape s) { return s.area(); } // @use(area) @dispatch(plain«, s$i»)
 }
 `},
+	"interfaces that are implemented by shape": {40, `
+-- go.mod --
+module m
+«-- f$i.go --
+package m
+type I$i interface {
+	Run() // @def(i$i)
+	Only$i()
+}
+type Own$i struct{}
+func (Own$i) Run() {} // @def(own$i) @implements(i$i)
+func (Own$i) Only$i() {}
+type Base$i struct{}
+func (Base$i) Run() {} // @def(base$i) @implements(i$i)
+type Part$i struct{}
+func (Part$i) Only$i() {}
+type Whole$i struct { Base$i; Part$i }
+func Use$i(i I$i) { i.Run() } // @use(i$i) @dispatch(own$i, base$i, file)
+»-- z.go --
+package m
+import "os"
+type File struct{ *os.File }
+func (File) Run() {} // @def(file)« @implements(i$i)»
+`},
 	"a barrel": {40, `
 -- index.ts --
 «export * from "./m$i";

@@ -34,6 +34,7 @@
 //	lineage.go                 supertypes
 //	namesakes.go               definitions of one name
 //	overrides.go, routes.go    overrides, and the calls that they share
+//	structural.go              interfaces that are implemented by shape
 //
 // What only some languages need stands apart:
 //

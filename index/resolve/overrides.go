@@ -18,18 +18,20 @@ type typeIndex struct {
 	byType map[facts.Sym][]int
 	// anywhere are the entries that any member must try: those of a type that is implemented by shape, and all of a few.
 	anywhere []int
+	// shapes narrows those down.
+	shapes shapeIndex
 	// viaHeirs says that a member may serve as one of the types without descending from it; see servesAs.
 	viaHeirs bool
 }
 
-func (b *Binder) indexByType(count int, typeOf func(entry int) facts.Sym) *typeIndex {
-	x := &typeIndex{}
+func (b *Binder) indexByType(count int, typeOf func(b *Binder, entry int) facts.Sym) *typeIndex {
+	x := &typeIndex{shapes: shapeIndex{typeOf: typeOf}}
 	for entry := range count {
-		if count <= few || len(b.demanded(typeOf(entry))) > 0 {
+		if count <= few || len(b.demanded(typeOf(b, entry))) > 0 {
 			x.anywhere = append(x.anywhere, entry)
 			continue
 		}
-		typ := typeOf(entry)
+		typ := typeOf(b, entry)
 		store(&x.byType, typ, append(x.byType[typ], entry))
 		x.viaHeirs = x.viaHeirs || b.takesMixins(typ)
 	}
@@ -73,7 +75,7 @@ func (x *typeIndex) lineages(b *Binder, member facts.Sym) (lines []*lineage) {
 // search lists, in order, the entries that concern a member and pass a test. Far up a lineage, it leaves out those
 // above an entry that standsForRest.
 func (x *typeIndex) search(b *Binder, member facts.Sym, test, standsForRest func(entry int) bool) []int {
-	entries := kept(x.anywhere, test)
+	entries := kept(x.shapes.narrow(b, x.anywhere, member), test)
 	var visited map[*lineage]bool
 	for i, l := range x.lineages(b, member) {
 		for steps := 0; l != nil && !visited[l]; steps, l = steps+1, l.above {
@@ -136,7 +138,7 @@ func (b *Binder) overridden(member facts.Sym, onlyNearest bool) (bases []facts.S
 	for _, v := range b.virtualsLike(member) {
 		v.indexOnce.Do(func() {
 			v.bases = kept(v.members, b.overridable)
-			v.index = b.indexByType(len(v.bases), func(i int) facts.Sym { return b.ownerType(v.bases[i]) })
+			v.index = b.indexByType(len(v.bases), func(b *Binder, i int) facts.Sym { return b.ownerType(v.bases[i]) })
 		})
 		isOverridden := func(i int) bool { return b.overrides(member, v.bases[i]) }
 		standsForRest := func(i int) bool { return onlyNearest && b.Def(v.bases[i]).Visible() }

@@ -94,7 +94,18 @@ func (r *Resolver) Bind(file facts.FileID, ref facts.Ref) Binding {
 	return b.binding(file, &ref)
 }
 
-func (b *Binder) binding(file facts.FileID, ref *facts.Ref) (result Binding) {
+// BindFound is Bind, but a guess that could mean any namesake does not list them, as there may be thousands.
+func (r *Resolver) BindFound(file facts.FileID, ref facts.Ref) Binding {
+	b := r.acquire()
+	defer r.release(b)
+	return b.bindingOf(file, &ref, false)
+}
+
+func (b *Binder) binding(file facts.FileID, ref *facts.Ref) Binding {
+	return b.bindingOf(file, ref, true)
+}
+
+func (b *Binder) bindingOf(file facts.FileID, ref *facts.Ref, listsNamesakes bool) (result Binding) {
 	defer func() { result.Targets = b.withoutPrototypes(result.Targets) }()
 	f := b.bind(file, ref)
 	added := map[facts.Sym]bool{}
@@ -122,7 +133,7 @@ func (b *Binder) binding(file facts.FileID, ref *facts.Ref) (result Binding) {
 			add(h.sym)
 		}
 	}
-	if f.Open {
+	if f.Open && listsNamesakes {
 		for sym := range b.Namesakes(file, ref.Name) {
 			if why, ok := b.plausible(sym, file, ref); ok && why == WrongArity {
 				result.Misfits = append(result.Misfits, sym)

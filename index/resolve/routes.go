@@ -28,7 +28,7 @@ func (b *Binder) leadsTo(rt routeKey, member facts.Sym) bool {
 
 func (s *sites) routesByType(b *Binder) *typeIndex {
 	s.indexOnce.Do(func() {
-		s.index = b.indexByType(len(s.routes), func(i int) facts.Sym {
+		s.index = b.indexByType(len(s.routes), func(b *Binder, i int) facts.Sym {
 			if typ := s.routes[i].narrowedTo; typ != NoSym {
 				return typ
 			}
@@ -138,7 +138,7 @@ func (g *Given) visitRoutes(b *Binder, s *sites, sym facts.Sym, visit func(*site
 		return callers
 	}
 	index, d := s.routesByType(b), b.Def(sym)
-	callers := follow(index.anywhere)
+	callers := follow(index.shapes.narrow(b, index.anywhere, sym))
 	for _, line := range index.lineages(b, sym) {
 		question := routesQuestion{g, s, b.rules(sym.File), d.Signature, d.Flags, d.Kind}
 		callers += fold(b, line, question, func(end *lineage, above int) int { return above + follow(index.at(end)) })

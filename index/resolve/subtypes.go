@@ -160,10 +160,7 @@ func (b *Binder) implementers(typ facts.Sym) (syms []facts.Sym) {
 	if len(methods) == 0 {
 		return nil
 	}
-	rarest := slices.MinFunc(methods, func(x, y facts.Sym) int {
-		return len(b.Defining(b.Def(x).Name)) - len(b.Defining(b.Def(y).Name))
-	})
-	for method, d := range b.Namesakes(typ.File, b.Def(rarest).Name) {
+	for method, d := range b.Namesakes(typ.File, b.rarestName(methods)) {
 		owner := b.OwnerOf(method)
 		if d.Kind != facts.Method || !owner.is(instance) {
 			continue
@@ -175,6 +172,13 @@ func (b *Binder) implementers(typ facts.Sym) (syms []facts.Sym) {
 		}
 	}
 	return syms
+}
+
+// rarestName is that of the method whose name the fewest files define.
+func (b *Binder) rarestName(methods []facts.Sym) string {
+	return b.Def(slices.MinFunc(methods, func(x, y facts.Sym) int {
+		return len(b.Defining(b.Def(x).Name)) - len(b.Defining(b.Def(y).Name))
+	})).Name
 }
 
 // MeetsLibrary reports whether a class or one of its subtypes may have a library's base, whose code then sees its members.

@@ -50,7 +50,7 @@ func (f *Finder) otherMeaningIn(file facts.FileID, n Name, own []facts.Sym) mean
 		if !isCall(site) && site.Ref.Relation != facts.AsImport {
 			continue
 		}
-		switch binding := f.resolver.Bind(file, site.Ref); {
+		switch binding := f.resolver.BindFound(file, site.Ref); {
 		case binding.Library:
 			inLibrary = append(inLibrary, site)
 		case binding.Certainty == resolve.Guess && !binding.Among,
