@@ -6,7 +6,7 @@ package facts
 
 // Version changes whenever the encoding or any extractor's output does. An index
 // that carries another value must be rebuilt.
-const Version = 25
+const Version = 26
 
 // FileID is a file's position in the repository's path-sorted file list.
 type FileID int32

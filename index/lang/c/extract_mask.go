@@ -15,7 +15,8 @@ const (
 )
 
 var (
-	cppSigns = table.Pattern{Source: `(?m)^\s*(?:namespace\b[\w\s:]*\{|template\s*<|class\s+\w+[^;\n]*(?:[{;]|\n\{)|~\w+\(\);|public:|using\s+\w+)|\bstd::|#include <[a-z_]+>`}
+	cppSigns = table.Pattern{Source: `(?m)^\s*(?:namespace\b[\w\s:]*\{|template\s*<|class\s+\w+[^;\n]*(?:[{;]|\n\{)|~\w+\(\);|public:|using\s+\w+)|\bstd::|#include <[a-z_]+>` +
+		`|^\s*struct\s+\w+\s*:\s*\w|(?:^|[{;])\s*virtual\s+[\w:~<>*& ]+\([^()]*\)[\w =]*[;{]`}
 	// `class EXPORT Name {` parses without an error, as a function.
 	exportedClass   = table.Pattern{Source: `(?:class|struct) +((?:(?:` + macroUse + `|[A-Z]{4,}) +)+)[A-Za-z_]\w*\s*(?:final\b|[:{])`}
 	attributeMacros = [...]table.Pattern{
