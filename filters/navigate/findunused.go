@@ -38,6 +38,7 @@ func findUnused(c *runner.Call) error {
 	candidates := slices.DeleteFunc(definitionsUnder(c, q), func(s graph.Symbol) bool {
 		return !q.Graph.HasCode(s.Sym.File) || c.Flags.Bool("private") && isExported(s)
 	})
+	q.ExpectSearches(len(candidates))
 	var unused []graph.Symbol
 	exported, unsure := 0, 0
 	for i, verdict := range parallel.Map(candidates, func(s graph.Symbol) liveness { return livenessOf(q, s) }) {
@@ -91,7 +92,7 @@ func livenessOf(q *query.Query, s graph.Symbol) liveness {
 	// Most are used in their own file, which spares binding every namesake in the others.
 	for ref := range s.Facts().RefsNamed(s.Name()) {
 		isItself := ref.Line == s.Def().Line && ref.Col == s.Def().Col
-		if !isItself && isOutside(s.Sym.File, ref) && slices.Contains(q.Graph.Resolver().Bind(s.Sym.File, ref).Targets, s.Sym) {
+		if !isItself && isOutside(s.Sym.File, ref) && slices.Contains(q.Graph.Resolver().BindAmong(s.Sym.File, ref, s.Sym).Targets, s.Sym) {
 			return alive
 		}
 	}
@@ -99,6 +100,8 @@ func livenessOf(q *query.Query, s graph.Symbol) liveness {
 		return alive
 	}
 	switch {
+	case s.Def().Kind == facts.Method && q.Graph.Resolver().IsOverridden(s.Sym):
+		return alive
 	case slices.ContainsFunc(q.Graph.Resolver().Uses(s.Sym), func(u resolve.Use) bool { return isOutside(u.File, u.Ref) }):
 		return alive // without a search of strings and markup
 	case slices.ContainsFunc(s.Uses(), func(u graph.Use) bool { return isOutside(u.In.Sym.File, u.Ref) }):

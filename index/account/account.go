@@ -40,18 +40,22 @@ type Source interface {
 type Accountant struct {
 	src      Source
 	resolver *resolve.Resolver
-	narrower *text.Narrower
+	// These narrow the searches of each kind of file.
+	markup, code *text.Narrower
 	// allUnparsed is for the names that the text index cannot help with.
 	allUnparsed func() unparsedFiles
 	// elsewhere holds the results of mentioningElsewhere, which all the namesakes on a walk ask for.
 	elsewhere sync.Map
+	// searched holds those of searchOnce.
+	searched sync.Map
 }
 
 // New makes an accountant. It does no work until it is asked something.
 func New(src Source, resolver *resolve.Resolver) *Accountant {
-	a := &Accountant{src: src, resolver: resolver, narrower: text.NewNarrower(src.Root(), src.Tree())}
-	a.narrower.MostlyReads = func(file string) bool { return !IsCode(file) && !isInert(file) }
-	a.allUnparsed = sync.OnceValue(func() unparsedFiles { return unparsedAmong(src, a.narrower.All()) })
+	a := &Accountant{src: src, resolver: resolver, markup: text.NewNarrower(src.Root(), src.Tree())}
+	a.code = text.NewNarrower(src.Root(), src.Tree())
+	a.markup.MostlyReads = func(file string) bool { return !IsCode(file) && !isInert(file) }
+	a.allUnparsed = sync.OnceValue(func() unparsedFiles { return unparsedAmong(src, a.markup.All()) })
 	return a
 }
 

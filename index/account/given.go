@@ -2,6 +2,7 @@ package account
 
 import (
 	"slices"
+	"sync"
 
 	"greppy/index/bom"
 	"greppy/index/facts"
@@ -86,4 +87,16 @@ func (a *Accountant) linesWith(word string, files []int) []text.Line {
 		return nil
 	}
 	return text.Word(a.src.Root(), a.src.Tree(), files, word)
+}
+
+// A search is for a name in the unparsed files, or else in another case in those of a language.
+type search struct{ name, language string }
+
+// searchOnce keeps the lines for a name that many definitions have, since each would read the same files.
+func (a *Accountant) searchOnce(key search, find func() []text.Line) []text.Line {
+	if len(a.src.Defining(key.name)) <= judgedInFull {
+		return find()
+	}
+	lines, _ := a.searched.LoadOrStore(key, sync.OnceValue(find))
+	return lines.(func() []text.Line)()
 }

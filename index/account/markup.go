@@ -28,7 +28,7 @@ type unparsedFiles struct {
 
 // unparsed lists those that may spell a name.
 func (a *Accountant) unparsed(name string) unparsedFiles {
-	if candidates, narrowed := a.narrower.Holding(name); narrowed {
+	if candidates, narrowed := a.markup.Holding(name); narrowed {
 		return unparsedAmong(a.src, candidates)
 	}
 	return a.allUnparsed()
@@ -64,14 +64,18 @@ func (s *subject) inUnparsedFiles(name string) (uses []resolve.Use) {
 			uses = append(uses, s.guess(id, 0, 0, resolve.Unparsed, false))
 		}
 	}
-	return append(uses, s.inText(name, files.text)...)
+	lines := s.searchOnce(search{name: name}, func() []text.Line { return s.linesWith(name, files.text) })
+	return append(uses, s.inLines(name, lines)...)
 }
 
-func (s *subject) inText(name string, files []int) (uses []resolve.Use) {
+func (s *subject) inText(name string, files []int) []resolve.Use {
 	if s.isLocal() {
 		return nil
 	}
-	lines := s.linesWith(name, files)
+	return s.inLines(name, s.linesWith(name, files))
+}
+
+func (s *subject) inLines(name string, lines []text.Line) (uses []resolve.Use) {
 	namingOwner := s.filesNamingOwner(lines)
 	for _, line := range lines {
 		id := facts.FileID(line.File)

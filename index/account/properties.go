@@ -133,7 +133,7 @@ func (s *subject) untypedKeys(id facts.FileID) (uses []resolve.Use) {
 func (s *subject) libraryAttributes() (uses []resolve.Use) {
 	var text *parsedText
 	for ref := range s.file.RefsNamed(s.Name) {
-		if s.file.Node(ref.Node).Op == facts.OpName || !s.resolver.Bind(s.sym.File, ref).Library {
+		if s.file.Node(ref.Node).Op == facts.OpName || !s.resolver.BindAmong(s.sym.File, ref).Library {
 			continue
 		}
 		if text == nil {

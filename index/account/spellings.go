@@ -70,7 +70,7 @@ func (s *subject) openReferences(name string) (uses []resolve.Use) {
 			continue
 		}
 		for ref := range s.src.Facts(id).RefsNamed(name) {
-			if binding := s.resolver.Bind(id, ref); binding.Certainty == resolve.Guess && !binding.Among || slices.Contains(binding.Targets, s.sym) {
+			if binding := s.resolver.BindAmong(id, ref); binding.Certainty == resolve.Guess && !binding.Among || slices.Contains(binding.Targets, s.sym) {
 				uses = append(uses, resolve.Use{File: id, Ref: ref, Certainty: resolve.Guess})
 			}
 		}
@@ -109,22 +109,9 @@ func (s *subject) inOtherCase() (uses []resolve.Use) {
 	if !rules.IgnoresCaseOf(s.Def) || s.repeats != nil {
 		return nil
 	}
-	re, err := regex.Compile([]string{s.Name}, regex.Options{Syntax: regex.Extended, Fixed: true, Word: true, IgnoreCase: true})
-	if err != nil {
-		return nil
-	}
-	var files []int
-	for id := range facts.FileID(s.src.Len()) {
-		if s.src.Language(id) == s.file.Language && s.src.Parsed(id) {
-			files = append(files, int(id))
-		}
-	}
 	var t *parsedText
-	for line, err := range text.Search(s.src.Root(), s.src.Tree(), files, re) {
+	for _, line := range s.searchOnce(search{s.Name, s.file.Language}, s.linesInOtherCase) {
 		id, word := facts.FileID(line.File), line.Text[line.Start:line.End]
-		if err != nil || word == s.Name {
-			continue
-		}
 		if t == nil || t.id != id {
 			t = s.parse(id, rules.Grammar)
 		}
@@ -137,4 +124,27 @@ func (s *subject) inOtherCase() (uses []resolve.Use) {
 		}
 	}
 	return uses
+}
+
+func (s *subject) linesInOtherCase() (lines []text.Line) {
+	re, err := regex.Compile([]string{s.Name}, regex.Options{Syntax: regex.Extended, Fixed: true, Word: true, IgnoreCase: true})
+	if err != nil {
+		return nil
+	}
+	files, narrowed := s.code.Candidates(re.Needs)
+	if !narrowed {
+		files = s.code.All()
+	}
+	files = slices.DeleteFunc(files, func(id int) bool {
+		return s.src.Language(facts.FileID(id)) != s.file.Language || !s.src.Parsed(facts.FileID(id))
+	})
+	if len(files) == 0 { // to a search, no files means every file
+		return nil
+	}
+	for line, err := range text.Search(s.src.Root(), s.src.Tree(), files, re) {
+		if err == nil && line.Text[line.Start:line.End] != s.Name {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }

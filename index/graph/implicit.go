@@ -48,7 +48,7 @@ func (s Symbol) CalledImplicitly() string {
 		return "the language calls methods of this name"
 	case d.Kind == facts.Method && s.g.resolver().MayBeCalledUnseen(s.Sym):
 		return "a library may call it through a base type or interface"
-	case d.Kind == facts.Method && slices.ContainsFunc(s.g.resolver().Overridden(s.Sym), s.g.isAbstract):
+	case d.Kind == facts.Method && s.g.resolver().IsDemanded(s.Sym):
 		return "an interface or base type demands it"
 	}
 	return ""
@@ -59,10 +59,6 @@ func (s Symbol) isLookedUpLate() bool {
 	d, rules := s.Def(), lang.Named(s.Language()).Rules
 	isDynamic := rules != nil && rules.Typing != resolve.Static
 	return isDynamic && s.Parent().Def().Kind == facts.Class && (d.Kind == facts.Field || d.Is(facts.Static))
-}
-
-func (g *Graph) isAbstract(sym facts.Sym) bool {
-	return Symbol{g: g, Sym: sym}.Def().Is(facts.Abstract)
 }
 
 // usedUnnamed asks the definition's language.

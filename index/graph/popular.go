@@ -122,7 +122,7 @@ func (c rated) estimateUsers(least int) int {
 func (s Symbol) isUsedIn(file facts.FileID) bool {
 	tries := 3
 	for r := range s.g.src.Facts(file).RefsNamed(s.Name()) {
-		if binding := s.g.resolver().BindFound(file, r); binding.Certainty == Exact && slices.Contains(binding.Targets, s.Sym) {
+		if binding := s.g.resolver().BindAmong(file, r); binding.Certainty == Exact && slices.Contains(binding.Targets, s.Sym) {
 			return true
 		}
 		tries--

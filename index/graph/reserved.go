@@ -29,7 +29,7 @@ func (s Symbol) reservedByLanguage() string {
 	text, _ := s.Text()
 	for word := range descriptor.WordsIn(string(cut(text, d.Decl, d.NameAt))) {
 		// What overrides a definition of the repository's is reached through that one.
-		if outside.Modifiers.Has(word) && (word != descriptor.Override || len(s.g.resolver().Overridden(s.Sym)) == 0) {
+		if outside.Modifiers.Has(word) && (word != descriptor.Override || len(s.g.resolver().NearestOverridden(s.Sym)) == 0) {
 			return "it is marked " + word + ", which may have it called"
 		}
 	}

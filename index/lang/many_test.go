@@ -30,6 +30,47 @@ class C$i(C$p):
 from c250 import C250
 C250() # @use(init)
 `},
+	"subclasses with overloads": {60, `
+-- C0.java --
+class C0<T> {
+  void run(int a) {} // @def(run)
+  void run(String a) {} // @def(overload)
+  void base() {} // @def(base)
+  T get() { return null; }
+}
+class Item {
+  void open() {} // @def(open)
+}
+«-- C$i.java --
+class C$i<T> extends C$p<T> {
+  void run(int a) { // @implements(run)
+    run("far"); // @use(overload)
+    base(); // @use(base)
+  }
+}
+»-- Main.java --
+class Main {
+  void near(C30<Item> c) { c.get().open(); } // @use(open)
+  void far(C60<Item> c) { c.get().open(); } // @guess(open)
+}
+`},
+	"parts of one class": {40, `
+-- Base.cs --
+public class Base {
+  public void Inherited() {} // @def(inherited)
+}
+public partial class P : Base {}
+«-- P$i.cs --
+public partial class P {
+  void F$i() { Inherited(); } // @use(inherited)
+}
+»`},
+	"tables with one method": {40, `
+«-- t$i.lua --
+local T$i = {}
+function T$i:area() end -- @def(area$i)
+T$i:area() -- @use(area$i)
+»`},
 	"re-exports": {250, `
 -- m0.ts --
 export function core() {} // @def(core)

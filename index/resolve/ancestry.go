@@ -86,7 +86,11 @@ func (b *Binder) inherited(r *Rules, direct []*Value) (fresh []*Value, shared *l
 		at, isLast := len(fresh), i == len(direct)-1
 		fresh = append(fresh, super)
 		for ; rest != shared.last(rest.len()) && (!isLast || needsArguments()); rest = rest.above {
-			fresh = append(fresh, b.subst(rest.typ, e))
+			if len(fresh)-at < deepestArguments {
+				fresh = append(fresh, b.subst(rest.typ, e))
+			} else {
+				fresh = append(fresh, withUnknownArguments(rest.typ))
+			}
 		}
 		slices.Reverse(fresh[at:])
 		if isLast {
@@ -94,6 +98,19 @@ func (b *Binder) inherited(r *Rules, direct []*Value) (fresh []*Value, shared *l
 		}
 	}
 	return fresh, shared
+}
+
+// deepestArguments is how far up an ancestry the type arguments are known. The types above that are the same
+// for every subclass, so a long chain of generic classes shares them too.
+const deepestArguments = 32
+
+func withUnknownArguments(typ *Value) *Value {
+	if !typ.isGeneric() {
+		return typ
+	}
+	plain := *typ
+	plain.generic, plain.origin, plain.args = false, nil, make([]*Value, len(typ.args))
+	return &plain
 }
 
 // endsIn reports whether a lineage ends in some types, which are listed from the last, and then another lineage.

@@ -24,13 +24,15 @@ func (b *Binder) otherParts(typ facts.Sym) (parts []facts.Sym) {
 	if !mayHaveParts || inLibrary(typ) || own.Name == "" {
 		return nil
 	}
-	for sym, d := range b.Namesakes(typ.File, own.Name) {
-		isPart := d.Kind == facts.Impl || d.Is(facts.Partial)
-		if isPart && sym != typ && b.fullName(sym) == b.fullName(typ) {
-			parts = append(parts, sym)
+	extending := remember(b, &b.extendingParts, memberKey{name: own.Name, asker: b.rules(typ.File)}, func() (syms []facts.Sym) {
+		for sym, d := range b.Namesakes(typ.File, own.Name) {
+			if d.Supers != 0 && (d.Kind == facts.Impl || d.Is(facts.Partial)) {
+				syms = append(syms, sym)
+			}
 		}
-	}
-	return parts
+		return syms
+	})
+	return kept(extending, func(sym facts.Sym) bool { return sym != typ && b.fullName(sym) == b.fullName(typ) })
 }
 
 // withCounterparts adds the other declarations of each hit.

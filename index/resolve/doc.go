@@ -31,7 +31,7 @@
 //
 // These keep a lookup short where there are thousands of something:
 //
-//	lineage.go                 supertypes
+//	lineage.go, members_far.go supertypes, and their members
 //	namesakes.go               definitions of one name
 //	overrides.go, routes.go    overrides, and the calls that they share
 //	structural.go              interfaces that are implemented by shape

@@ -193,7 +193,9 @@ func (b *Binder) mayInherit(typ *Value, from facts.FileID, name string) bool {
 	}
 	// Where types are not checked, a base class may call what only its subclasses define.
 	defines := func(subtype facts.Sym) bool { return len(b.Children(subtype, name)) > 0 }
-	return b.rules(from).Typing == Dynamic && slices.ContainsFunc(b.subtypes(typ.sym), defines)
+	return b.rules(from).Typing == Dynamic && remember(b, &b.definedBelow, nameKey{scope: typ.sym, name: name}, func() bool {
+		return slices.ContainsFunc(b.subtypes(typ.sym), defines)
+	})
 }
 
 // ModuleOf is the module of the repository, or the package, that a node of a file stands for.

@@ -111,18 +111,24 @@ func (b *Binder) findType(l *lineage, target *Value) *Value {
 		}
 		return nil
 	}
-	if l.len() > few && len(b.places[target.sym]) < mostPlaces {
-		for _, place := range b.places[target.sym] {
-			if typ := l.last(place).typ; typ.SameType(target) {
-				return typ
+	if l = b.fromOurType(l, target.sym); l != nil {
+		return l.typ
+	}
+	return nil
+}
+
+// fromOurType is the end of a lineage that starts at one of the repository's types, or nil.
+func (b *Binder) fromOurType(l *lineage, typ facts.Sym) *lineage {
+	isIt := func(v *Value) bool { return v.is(instance) && v.sym == typ }
+	if l.len() > few && len(b.places[typ]) < mostPlaces {
+		for _, place := range b.places[typ] {
+			if end := l.last(place); isIt(end.typ) {
+				return end
 			}
 		}
 		l = l.last(few)
 	}
-	if l = l.from(target.SameType); l != nil {
-		return l.typ
-	}
-	return nil
+	return l.from(isIt)
 }
 
 type foldKey struct {
@@ -165,7 +171,12 @@ func (b *Binder) skipTo(l *lineage, question any, test func(*Value) bool) *linea
 
 // impliesRest reports whether all that follows the first type of l is that type's own ancestry.
 func (b *Binder) impliesRest(l *lineage) bool {
-	return l.typ.ours() && b.ancestryOf(l.typ.sym).above == l.above
+	if !l.typ.ours() {
+		return false
+	}
+	// But for embedding, a type comes before all its supertypes, so their number tells, whatever their arguments are.
+	own := b.ancestryOf(l.typ.sym)
+	return own.above == l.above || own.length == l.length && b.rules(l.typ.sym.File).Subtyping != Embedding
 }
 
 func (b *Binder) ancestryOf(typ facts.Sym) *lineage {

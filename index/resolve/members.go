@@ -191,7 +191,7 @@ func (b *Binder) inType(r *Rules, receiver *Value, q Query) (f Found) {
 	if receiver.fromLibrary() && !b.isParam(receiver) {
 		g.library = receiver
 	}
-	for i, l := 0, b.ancestry(r, receiver); l != nil; i, l = i+1, b.nextToSearch(l, i, q) {
+	for i, l := 0, b.ancestry(r, receiver); l != nil; i, l = i+1, b.nextToSearch(l, i, q, f.hits) {
 		var next Found
 		switch owner := l.typ; {
 		case owner == nil:
@@ -233,17 +233,6 @@ func (b *Binder) inType(r *Rules, receiver *Value, q Query) (f Found) {
 		return b.narrow(r, q, f)
 	}
 	return b.missing(r, receiver, q, g)
-}
-
-// nextToSearch is the rest of a lineage. After a few steps it passes over our types that lack the name.
-func (b *Binder) nextToSearch(l *lineage, steps int, q Query) *lineage {
-	if steps < few {
-		return l.above
-	}
-	return b.skipTo(l.above, memberKey{name: q.Name, asker: b.rules(q.From)}, func(owner *Value) bool {
-		isPlain := owner.ours() && !b.isParam(owner) && !b.inOtherLanguage(owner.sym, q.From)
-		return !isPlain || len(b.own(q.From, owner, q.Name)) > 0
-	})
 }
 
 // standsForOthers reports whether a supertype has no members of its own, as a union or a type parameter.

@@ -211,6 +211,28 @@ func (r *Resolver) NearestOverridden(sym facts.Sym) []facts.Sym {
 	return b.overridden(sym, true)
 }
 
+// IsDemanded reports whether a method implements one that has no body.
+func (r *Resolver) IsDemanded(method facts.Sym) bool {
+	b := r.acquire()
+	defer r.release(b)
+	return b.isDemanded(method)
+}
+
+func (b *Binder) isDemanded(method facts.Sym) bool {
+	return remember(b, &b.demandedOf, method, func() bool {
+		bases := b.overridden(method, true)
+		mayBeMore := len(bases) >= few
+		return slices.ContainsFunc(bases, func(base facts.Sym) bool { return b.Def(base).Is(facts.Abstract) || mayBeMore && b.isDemanded(base) })
+	})
+}
+
+// IsOverridden reports whether anything implements or overrides a method.
+func (r *Resolver) IsOverridden(method facts.Sym) bool {
+	b := r.acquire()
+	defer r.release(b)
+	return b.IsMember(method) && len(b.overriders(method, true)) > 0
+}
+
 // Relatives lists what a member overrides and what overrides it. It may leave out the relatives of those, so that a
 // caller who asks about each in turn gathers a family in no more time than it has members.
 func (r *Resolver) Relatives(member facts.Sym) []facts.Sym {

@@ -94,18 +94,23 @@ func (r *Resolver) Bind(file facts.FileID, ref facts.Ref) Binding {
 	return b.binding(file, &ref)
 }
 
-// BindFound is Bind, but a guess that could mean any namesake does not list them, as there may be thousands.
-func (r *Resolver) BindFound(file facts.FileID, ref facts.Ref) Binding {
+// BindAmong is Bind, but a guess that could mean any namesake is tried only against these, as there may be thousands.
+func (r *Resolver) BindAmong(file facts.FileID, ref facts.Ref, namesakes ...facts.Sym) Binding {
 	b := r.acquire()
 	defer r.release(b)
-	return b.bindingOf(file, &ref, false)
+	return b.bindingAmong(file, &ref, func() []facts.Sym { return namesakes })
 }
 
 func (b *Binder) binding(file facts.FileID, ref *facts.Ref) Binding {
-	return b.bindingOf(file, ref, true)
+	return b.bindingAmong(file, ref, func() (all []facts.Sym) {
+		for sym := range b.Namesakes(file, ref.Name) {
+			all = append(all, sym)
+		}
+		return all
+	})
 }
 
-func (b *Binder) bindingOf(file facts.FileID, ref *facts.Ref, listsNamesakes bool) (result Binding) {
+func (b *Binder) bindingAmong(file facts.FileID, ref *facts.Ref, namesakes func() []facts.Sym) (result Binding) {
 	defer func() { result.Targets = b.withoutPrototypes(result.Targets) }()
 	f := b.bind(file, ref)
 	added := map[facts.Sym]bool{}
@@ -133,8 +138,8 @@ func (b *Binder) bindingOf(file facts.FileID, ref *facts.Ref, listsNamesakes boo
 			add(h.sym)
 		}
 	}
-	if f.Open && listsNamesakes {
-		for sym := range b.Namesakes(file, ref.Name) {
+	if f.Open {
+		for _, sym := range namesakes() {
 			if why, ok := b.plausible(sym, file, ref); ok && why == WrongArity {
 				result.Misfits = append(result.Misfits, sym)
 			} else if d := b.Def(sym); ok && (d.Visible() || d.IsWholeFile()) {

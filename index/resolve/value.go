@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"fmt"
 	"slices"
 
 	"greppy/index/facts"
@@ -127,6 +128,14 @@ func (v *Value) Alternatives() []*Value {
 // SameType reports whether two values are known to be of one type, without regard to its arguments.
 func (v *Value) SameType(other *Value) bool {
 	return v != nil && other.is(v.kind) && v.key() == other.key()
+}
+
+// TypeID is equal for two values of the SameType, and serves as a key of a Grouping.
+func (v *Value) TypeID() string {
+	if v == nil {
+		return ""
+	}
+	return fmt.Sprint(v.key())
 }
 
 // typeKey identifies a type: ours by its definition, and a foreign one by its name.

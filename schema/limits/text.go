@@ -9,6 +9,8 @@ const (
 	MarkupFileBytes = 1 << 20
 	// TextIndexFiles is the number of files from which queries build a text index unasked.
 	TextIndexFiles = 500
+	// TextIndexSearches is for how many definitions a verb may have to search, before it waits for that index.
+	TextIndexSearches = 500
 	// StaleTextShare is the part of a repository, as one in so many, that may
 	// have changed before its text index is built again.
 	StaleTextShare = 20

@@ -154,7 +154,7 @@ func (s *search) lostItsImport(was suspect, now place, root string) bool {
 		return false
 	}
 	for ref := range s.after.Facts(now.file).RefsOn(root, facts.Lines{First: now.ref.Line, Last: now.ref.Line}) {
-		if binding := s.after.Bind(now.file, ref); binding.Certainty == resolve.Exact && len(binding.Targets) > 0 {
+		if binding := s.after.BindAmong(now.file, ref); binding.Certainty == resolve.Exact && len(binding.Targets) > 0 {
 			return false
 		}
 	}
@@ -239,7 +239,7 @@ func (s *search) judgeGuess(was suspect, now place, found Finding) Finding {
 		return found
 	}
 	if was.IsReference() {
-		binding := s.after.Bind(now.file, now.ref)
+		binding := s.after.BindAmong(now.file, now.ref)
 		if binding.Certainty == resolve.Exact && len(binding.Targets) > 0 {
 			return found
 		}

@@ -78,7 +78,7 @@ func isUnknown(resolver *resolve.Resolver, id facts.FileID, known *facts.File, r
 	fate := resolver.Fate(id, ref)
 	if fate == resolve.Bound {
 		// The binder knows the standard library's types even where they are not imported.
-		return resolver.Bind(id, ref).Library && !imports(known, facts.Wildcard)
+		return resolver.BindAmong(id, ref).Library && !imports(known, facts.Wildcard)
 	}
 	return fate == resolve.Undeclared || fate == resolve.InPackage
 }

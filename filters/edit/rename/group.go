@@ -15,9 +15,8 @@ func (r *renamer) collectGroup(first descriptor.Definition) {
 	r.join(first)
 	namesakes, ties, choice := r.byScope(r.named(r.old)), r.tiesByMember(), &choice{}
 	given, followed := &resolve.Given{}, map[followedUse]bool{}
-	for i := 0; i < len(r.group); i++ {
+	for i, redeclared := 0, 0; i < len(r.group); i++ {
 		d := r.group[i]
-		r.joinRedeclarations(d, namesakes)
 		if descriptor.IsMember(d.Def) {
 			r.join(r.defs(r.resolver.Relatives(d.Sym))...)
 			for _, members := range ties[d.Sym] {
@@ -35,6 +34,10 @@ func (r *renamer) collectGroup(first descriptor.Definition) {
 				followed[key] = true
 				r.follow(d, use)
 			}
+		}
+		// Redeclarations are sought pair by pair, so they wait until nothing else brings more.
+		for ; i == len(r.group)-1 && redeclared <= i; redeclared++ {
+			r.joinRedeclarations(r.group[redeclared], namesakes)
 		}
 	}
 }
@@ -142,7 +145,7 @@ func (r *renamer) overloadTargets(use resolve.Use) (targets []descriptor.Definit
 	if use.Ref.Name != r.old || use.Certainty == resolve.Dispatch {
 		return nil, false
 	}
-	binding := r.resolver.Bind(use.File, use.Ref)
+	binding := r.resolver.BindAmong(use.File, use.Ref)
 	mayBeAProgram := r.rules.Scopes.Files == descriptor.SourcedScripts
 	if use.Certainty == resolve.Guess && (!binding.Among || mayBeAProgram) {
 		return nil, false

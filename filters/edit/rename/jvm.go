@@ -67,5 +67,5 @@ func (r *renamer) checkNameInOtherLanguages() error {
 
 // isTranslated reports whether a use spells the old name only by chance, as Kotlin's `isOpen` does Java's `isOpen()`.
 func (r *renamer) isTranslated(use resolve.Use) bool {
-	return r.resolver.Bind(use.File, use.Ref).Translated
+	return r.resolver.BindAmong(use.File, use.Ref).Translated
 }

@@ -32,9 +32,16 @@ func (modules) Import(b *resolve.Binder, _ facts.Sym, specifier string) *resolve
 	return nil
 }
 
+var byOwner = resolve.Grouping{Keys: func(b *resolve.Binder, sym facts.Sym, d *facts.Def) []string {
+	if d.Owner == "" {
+		return nil
+	}
+	return []string{b.OwnerOf(sym).TypeID()}
+}}
+
 // Attached finds the functions that are stored in a table after it is made.
 func (modules) Attached(b *resolve.Binder, owner *resolve.Value, q resolve.Query) (syms []facts.Sym) {
-	for sym, d := range b.Namesakes(q.From, q.Name) {
+	for sym, d := range b.NamesakesBy(&byOwner, q.From, q.Name, owner.TypeID()) {
 		if d.Owner != "" && owner.SameType(b.OwnerOf(sym)) {
 			syms = append(syms, sym)
 		}

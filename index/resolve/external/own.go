@@ -50,7 +50,7 @@ func (f *Finder) otherMeaningIn(file facts.FileID, n Name, own []facts.Sym) mean
 		if !isCall(site) && site.Ref.Relation != facts.AsImport {
 			continue
 		}
-		switch binding := f.resolver.BindFound(file, site.Ref); {
+		switch binding := f.resolver.BindAmong(file, site.Ref); {
 		case binding.Library:
 			inLibrary = append(inLibrary, site)
 		case binding.Certainty == resolve.Guess && !binding.Among,
@@ -81,7 +81,7 @@ func (f *Finder) Own(n Name) (syms []facts.Sym, sure bool) {
 		return d.Trait != "" || d.Parent != facts.NoDef && defs[d.Parent].Kind == facts.Trait
 	}
 	for _, site := range f.spelled(n, f.namesakes(n, n.files)) {
-		if binding := f.resolver.Bind(site.File, site.Ref); len(binding.Targets) > 0 && binding.Certainty != resolve.Guess {
+		if binding := f.resolver.BindAmong(site.File, site.Ref); len(binding.Targets) > 0 && binding.Certainty != resolve.Guess {
 			return binding.Targets, !slices.ContainsFunc(binding.Targets, isTraits) && !f.libraries().IsOnFuture(site.File, site.Ref)
 		}
 	}

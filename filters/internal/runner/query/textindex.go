@@ -20,3 +20,10 @@ func (q *Query) RefreshTextIndex() {
 		_, _ = job.Start("", "index", "--only", "text", "--root", root)
 	}
 }
+
+// ExpectSearches builds the text index now if that many searches, each of which would read the files, cost more.
+func (q *Query) ExpectSearches(count int) {
+	if tree := q.Snapshot.Tree(); count >= limits.TextIndexSearches && tree.Len() >= limits.TextIndexFiles && q.Snapshot.Dir() != "" {
+		_ = text.Update(q.Snapshot.Root(), tree) // the searches are as right without it
+	}
+}
