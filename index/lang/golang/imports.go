@@ -20,16 +20,11 @@ type goModule struct {
 	dir string
 }
 
-// A mount says that the import paths under path are in the directories under dir.
-type mount struct{ path, dir string }
-
 type (
-	modulesKey     struct{}
-	dirNamesKey    struct{}
-	aroundKey      struct{ dir string }
-	builtMountsKey struct{ moduleDir string }
-	otherMountsKey struct{ moduleDir string }
-	importKey      struct{ moduleDir, path string }
+	modulesKey  struct{}
+	dirNamesKey struct{}
+	aroundKey   struct{ dir string }
+	importKey   struct{ moduleDir, path string }
 )
 
 func parseModule(p *repo.Repo, id facts.FileID) goModule {
@@ -93,13 +88,12 @@ func isStandard(specifier string) bool {
 // mayBeOurs reports whether a package that was not found may belong to the repository all the same. It may be
 // generated, or be reached by a path that only a build system knows.
 func mayBeOurs(p *repo.Repo, own goModule, specifier string) bool {
-	leadsThere := func(m mount) bool { return repo.Below(specifier, m.path) }
 	switch {
 	case slices.ContainsFunc(own.Require, func(required string) bool {
 		return repo.Below(specifier, required) && !repo.Below(own.Module, required)
 	}):
 		return false
-	case slices.ContainsFunc(builtMounts(p, own), leadsThere), slices.ContainsFunc(otherMounts(p, own), leadsThere):
+	case buildOf(p, own).mounts.covers(specifier), allMounts(p).covers(specifier):
 		return true
 	}
 	return !isStandard(specifier) && dirNames(p)[path.Base(specifier)]
@@ -118,87 +112,17 @@ func dirNames(p *repo.Repo) map[string]bool {
 	})
 }
 
-// builtMounts lists where the go command sends a module's imports, the longest path first. For one path, its order
-// holds: the modules of the workspace, go.work's replacements, and then go.mod's.
-func builtMounts(p *repo.Repo, own goModule) []mount {
-	return repo.Once(p, builtMountsKey{own.dir}, func() (list []mount) {
-		main, replaced := workspace(p, own)
-		for _, m := range main {
-			list = append(list, mount{m.Module, m.dir})
-			replaced = append(replaced, localReplacements(m.dir, m.Replace)...)
-		}
-		return longestFirst(append(list, replaced...))
-	})
-}
-
-// otherMounts has every module of the repository, since one with the right path is most likely the source of
-// what is imported. For one path, the nearest comes first.
-func otherMounts(p *repo.Repo, own goModule) []mount {
-	return repo.Once(p, otherMountsKey{own.dir}, func() (list []mount) {
-		modules := nearestFirst(allModules(p), own.dir)
-		for _, m := range modules {
-			list = append(list, mount{m.Module, m.dir})
-		}
-		for _, m := range modules { // a fork's packages import each other by the path that it replaces
-			list = append(list, localReplacements(m.dir, m.Replace)...)
-		}
-		return longestFirst(list)
-	})
-}
-
-func longestFirst(list []mount) []mount {
-	list = slices.DeleteFunc(list, func(m mount) bool { return m.path == "" })
-	slices.SortStableFunc(list, func(x, y mount) int { return len(y.path) - len(x.path) })
-	return list
-}
-
-// nearestFirst orders modules by how many directories they share with dir, and otherwise as they are.
-func nearestFirst(modules []goModule, dir string) []*goModule {
-	byShared := make([][]*goModule, strings.Count(dir, "/")+2)
-	for i := range modules {
-		shared := repo.SharedDirs(modules[i].dir+"/", dir+"/")
-		byShared[shared] = append(byShared[shared], &modules[i])
-	}
-	slices.Reverse(byShared)
-	return slices.Concat(byShared...)
-}
-
-// workspace lists the modules that are built together with own, which comes first, and what their go.work replaces.
-func workspace(p *repo.Repo, own goModule) (main []goModule, replaced []mount) {
-	main = []goModule{own}
-	id, ok := p.Nearest(own.dir, "go.work")
-	if !ok {
-		return main, nil
-	}
-	work := repo.Manifest(p, id, manifest.ParseGoWork)
-	if !slices.ContainsFunc(work.Use, func(use string) bool { return repo.Join(p.Dir(id), use) == own.dir }) {
-		return main, nil
-	}
-	for _, use := range work.Use {
-		if m := moduleIn(p, repo.Join(p.Dir(id), use)); m.Module != "" {
-			main = append(main, m)
-		}
-	}
-	return main, localReplacements(p.Dir(id), work.Replace)
-}
-
-func localReplacements(dir string, all []manifest.Replacement) (list []mount) {
-	for _, r := range all {
-		if r.IsLocal() && !path.IsAbs(r.New) {
-			list = append(list, mount{r.Old, repo.Join(dir, r.New)})
-		}
-	}
-	return list
-}
-
 // candidateDirs yields where a package may be: under a mount, and then in vendor.
 func candidateDirs(p *repo.Repo, own goModule, specifier string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, mounts := range [...]func(*repo.Repo, goModule) []mount{builtMounts, otherMounts} {
-			for _, m := range mounts(p, own) {
-				if dir, ok := m.dirOf(specifier); ok && !yield(dir) {
-					return
-				}
+		for _, dir := range buildOf(p, own).mounts.dirsOf(specifier, nil) {
+			if !yield(dir) {
+				return
+			}
+		}
+		for _, dir := range allMounts(p).dirsOf(specifier, nearestTo(own.dir)) {
+			if !yield(dir) {
+				return
 			}
 		}
 		if !yield(repo.Join(own.dir, "vendor", specifier)) || own.Module != "" || !strings.Contains(specifier, ".") {
@@ -209,16 +133,6 @@ func candidateDirs(p *repo.Repo, own goModule, specifier string) iter.Seq[string
 			_, rest, more = strings.Cut(rest, "/")
 		}
 	}
-}
-
-func (m mount) dirOf(specifier string) (dir string, ok bool) {
-	switch {
-	case m.path == "std": // Go's own source, whose import paths have no prefix
-		return repo.Join(m.dir, specifier), true
-	case repo.Below(specifier, m.path):
-		return repo.Join(m.dir, "."+specifier[len(m.path):]), true
-	}
-	return "", false
 }
 
 func hasGoFile(p *repo.Repo, dir string) bool {

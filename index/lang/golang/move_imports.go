@@ -146,8 +146,7 @@ func importPathOf(p *repo.Repo, dir string) string {
 func checkMayImport(p *repo.Repo, user *moving.File, pkg pack) error {
 	dir := repo.ParentDir(user.Path)
 	own, other := moduleAround(p, dir), moduleAround(p, pkg.dir)
-	together, _ := workspace(p, own)
-	isInReach := slices.Contains(own.Require, other.Module) || slices.ContainsFunc(together, func(m goModule) bool { return m.dir == other.dir })
+	isInReach := slices.Contains(own.Require, other.Module) || buildOf(p, own).dirs[other.dir]
 	internal := strings.LastIndex("/"+pkg.dir+"/", "/internal/")
 	switch {
 	case pkg.name == "main" || strings.HasSuffix(pkg.name, testSuffix):

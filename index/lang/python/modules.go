@@ -57,7 +57,11 @@ func isPackage(p *repo.Repo, dir string) bool {
 	return ok
 }
 
-type topKey struct{ dir, name string }
+type (
+	topKey             struct{ dir, name string }
+	installedModuleKey string
+	packagesKey        struct{}
+)
 
 // topModule finds the first name of an absolute import, for the files of dir. It is nil if no known root has it.
 func topModule(p *repo.Repo, dir, name string) *resolve.Value {
@@ -74,13 +78,21 @@ func topModule(p *repo.Repo, dir, name string) *resolve.Value {
 		if m := packageAnywhere(p, dir, name); m != nil {
 			return m
 		}
-		for _, root := range slices.Concat(roots, installedRoots(p)) {
-			if stem := repo.Join(root, name); hasPython(p, stem) {
-				return anyModule(p, stem)
-			}
+		if m := directoryIn(p, roots, name); m != nil || moduleNames(p)[name] == 0 {
+			return m
 		}
-		return nil
+		return repo.Once(p, installedModuleKey(name), func() *resolve.Value { return directoryIn(p, installedRoots(p), name) })
 	})
+}
+
+// directoryIn is the module of the first root that has a directory of Python by that name.
+func directoryIn(p *repo.Repo, roots []string, name string) *resolve.Value {
+	for _, root := range roots {
+		if stem := repo.Join(root, name); hasPython(p, stem) {
+			return anyModule(p, stem)
+		}
+	}
+	return nil
 }
 
 // withNamespace gives a file that is named after its bare directory the submodules of that directory,
@@ -98,13 +110,15 @@ func withNamespace(p *repo.Repo, v *resolve.Value, root, name string) *resolve.V
 
 // packageAnywhere is the top-level package of that name which is closest to dir.
 func packageAnywhere(p *repo.Repo, dir, name string) *resolve.Value {
-	var packages []facts.FileID
-	for _, id := range p.Named("__init__.py") {
-		above := repo.ParentDir(p.Dir(id))
-		if path.Base(p.Dir(id)) == name && !isPackage(p, above) && !isPackage(p, repo.ParentDir(above)) {
-			packages = append(packages, id)
+	packages := repo.Once(p, packagesKey{}, func() map[string][]facts.FileID {
+		byName := map[string][]facts.FileID{}
+		for _, id := range p.Named("__init__.py") {
+			if own, above := path.Base(p.Dir(id)), repo.ParentDir(p.Dir(id)); !isPackage(p, above) && !isPackage(p, repo.ParentDir(above)) {
+				byName[own] = append(byName[own], id)
+			}
 		}
-	}
+		return byName
+	})[name]
 	if packages == nil {
 		return nil
 	}

@@ -64,8 +64,11 @@ func portions(p *repo.Repo, dir string) []string {
 				name = rest
 			}
 		}
+		if slices.Contains(roots, dir) {
+			return nil
+		}
 		for _, root := range roots {
-			if other := repo.Join(root, name); other != dir && !slices.Contains(roots, dir) && hasPython(p, other) {
+			if other := repo.Join(root, name); other != dir && hasPython(p, other) {
 				dirs = append(dirs, other)
 			}
 		}

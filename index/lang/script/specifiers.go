@@ -145,15 +145,27 @@ func ownPackages(p *repo.Repo, dir, specifier string) (found []ownPackage) {
 		}
 		name = published
 	}
-	for _, id := range p.Named("package.json") {
-		if pkg := repo.Manifest(p, id, manifest.ParsePackageJSON); pkg.Name == name && name != "" {
-			found = append(found, ownPackage{pkg, p.Dir(id), subpath})
-		}
+	for _, id := range packagesByName(p)[name] {
+		found = append(found, ownPackage{repo.Manifest(p, id, manifest.ParsePackageJSON), p.Dir(id), subpath})
 	}
 	slices.SortStableFunc(found, func(a, b ownPackage) int {
 		return repo.SharedDirs(b.dir+"/", dir+"/") - repo.SharedDirs(a.dir+"/", dir+"/")
 	})
 	return found
+}
+
+type packagesKey struct{}
+
+func packagesByName(p *repo.Repo) map[string][]facts.FileID {
+	return repo.Once(p, packagesKey{}, func() map[string][]facts.FileID {
+		byName := map[string][]facts.FileID{}
+		for _, id := range p.Named("package.json") {
+			if name := repo.Manifest(p, id, manifest.ParsePackageJSON).Name; name != "" {
+				byName[name] = append(byName[name], id)
+			}
+		}
+		return byName
+	})
 }
 
 // packagePaths finds a specifier among the repository's own packages.
