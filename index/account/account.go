@@ -21,6 +21,7 @@ import (
 	"greppy/index/lang"
 	"greppy/index/lang/descriptor"
 	"greppy/index/resolve"
+	"greppy/index/resolve/repo"
 	"greppy/index/store"
 	"greppy/index/text"
 	"greppy/index/walk"
@@ -44,15 +45,13 @@ type Accountant struct {
 	markup, code *text.Narrower
 	// allUnparsed is for the names that the text index cannot help with.
 	allUnparsed func() unparsedFiles
-	// elsewhere holds the results of mentioningElsewhere, which all the namesakes on a walk ask for.
-	elsewhere sync.Map
-	// searched holds those of searchOnce.
-	searched sync.Map
+	// repo holds what all the namesakes on a walk ask for.
+	repo *repo.Repo
 }
 
 // New makes an accountant. It does no work until it is asked something.
 func New(src Source, resolver *resolve.Resolver) *Accountant {
-	a := &Accountant{src: src, resolver: resolver, markup: text.NewNarrower(src.Root(), src.Tree())}
+	a := &Accountant{src: src, resolver: resolver, repo: repo.New(src), markup: text.NewNarrower(src.Root(), src.Tree())}
 	a.code = text.NewNarrower(src.Root(), src.Tree())
 	a.markup.MostlyReads = func(file string) bool { return !IsCode(file) && !isInert(file) }
 	a.allUnparsed = sync.OnceValue(func() unparsedFiles { return unparsedAmong(src, a.markup.All()) })

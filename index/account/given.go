@@ -2,12 +2,12 @@ package account
 
 import (
 	"slices"
-	"sync"
 
 	"greppy/index/bom"
 	"greppy/index/facts"
 	"greppy/index/lang/extract"
 	"greppy/index/resolve"
+	"greppy/index/resolve/repo"
 	"greppy/index/text"
 )
 
@@ -89,14 +89,17 @@ func (a *Accountant) linesWith(word string, files []int) []text.Line {
 	return text.Word(a.src.Root(), a.src.Tree(), files, word)
 }
 
-// A search is for a name in the unparsed files, or else in another case in those of a language.
-type search struct{ name, language string }
+// The keys of onceForNamesakes.
+type (
+	unparsedKey  string
+	linesKey     string
+	otherCaseKey struct{ name, language string }
+)
 
-// searchOnce keeps the lines for a name that many definitions have, since each would read the same files.
-func (a *Accountant) searchOnce(key search, find func() []text.Line) []text.Line {
-	if len(a.src.Defining(key.name)) <= judgedInFull {
-		return find()
+// onceForNamesakes keeps the result of a search for a name that many definitions have, since each would repeat it.
+func onceForNamesakes[V any](a *Accountant, name string, key any, search func() V) V {
+	if len(a.src.Defining(name)) <= judgedInFull {
+		return search()
 	}
-	lines, _ := a.searched.LoadOrStore(key, sync.OnceValue(find))
-	return lines.(func() []text.Line)()
+	return repo.Once(a.repo, key, search)
 }

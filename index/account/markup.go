@@ -28,10 +28,12 @@ type unparsedFiles struct {
 
 // unparsed lists those that may spell a name.
 func (a *Accountant) unparsed(name string) unparsedFiles {
-	if candidates, narrowed := a.markup.Holding(name); narrowed {
-		return unparsedAmong(a.src, candidates)
-	}
-	return a.allUnparsed()
+	return onceForNamesakes(a, name, unparsedKey(name), func() unparsedFiles {
+		if candidates, narrowed := a.markup.Holding(name); narrowed {
+			return unparsedAmong(a.src, candidates)
+		}
+		return a.allUnparsed()
+	})
 }
 
 func unparsedAmong(src Source, candidates []int) (files unparsedFiles) {
@@ -64,7 +66,7 @@ func (s *subject) inUnparsedFiles(name string) (uses []resolve.Use) {
 			uses = append(uses, s.guess(id, 0, 0, resolve.Unparsed, false))
 		}
 	}
-	lines := s.searchOnce(search{name: name}, func() []text.Line { return s.linesWith(name, files.text) })
+	lines := onceForNamesakes(s.Accountant, name, linesKey(name), func() []text.Line { return s.linesWith(name, files.text) })
 	return append(uses, s.inLines(name, lines)...)
 }
 

@@ -110,7 +110,7 @@ func (s *subject) inOtherCase() (uses []resolve.Use) {
 		return nil
 	}
 	var t *parsedText
-	for _, line := range s.searchOnce(search{s.Name, s.file.Language}, s.linesInOtherCase) {
+	for _, line := range onceForNamesakes(s.Accountant, s.Name, otherCaseKey{s.Name, s.file.Language}, s.linesInOtherCase) {
 		id, word := facts.FileID(line.File), line.Text[line.Start:line.End]
 		if t == nil || t.id != id {
 			t = s.parse(id, rules.Grammar)

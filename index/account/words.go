@@ -10,6 +10,7 @@ import (
 	"greppy/index/lang"
 	"greppy/index/lang/descriptor"
 	"greppy/index/resolve"
+	"greppy/index/resolve/repo"
 	"greppy/index/syntax"
 )
 
@@ -233,17 +234,16 @@ func (s *subject) inOtherLanguages() (uses []resolve.Use) {
 	return uses
 }
 
+type elsewhereKey struct{ name, language string }
+
 // mentioningElsewhere lists the files of parsed code in other languages that refer to the definition's name.
-func (s *subject) mentioningElsewhere() (files []facts.FileID) {
-	key := [2]string{s.Name, s.file.Language}
-	if known, ok := s.elsewhere.Load(key); ok {
-		return known.([]facts.FileID)
-	}
-	for _, id := range s.src.Mentioning(s.Name) {
-		if s.src.Language(id) != s.file.Language && isParsedCode(s.src, id) {
-			files = append(files, id)
+func (s *subject) mentioningElsewhere() []facts.FileID {
+	return repo.Once(s.repo, elsewhereKey{s.Name, s.file.Language}, func() (files []facts.FileID) {
+		for _, id := range s.src.Mentioning(s.Name) {
+			if s.src.Language(id) != s.file.Language && isParsedCode(s.src, id) {
+				files = append(files, id)
+			}
 		}
-	}
-	s.elsewhere.Store(key, files)
-	return files
+		return files
+	})
 }

@@ -67,6 +67,9 @@ func (s *site) caller() facts.Sym { return facts.Sym{File: s.file, Def: s.ref.In
 // concerning visits the sites that could be uses of sym, some more than once. visit says whether one is.
 func (s *sites) concerning(b *Binder, sym facts.Sym, given *Given, visit func(*site) bool) {
 	visitAll(s.byTarget[sym], visit)
+	for _, list := range s.guessed[sym] {
+		visitAll(s.guessing[list], visit)
+	}
 	if given == nil || len(s.open) <= mostRepeated {
 		visitAll(s.open, visit)
 	} else {

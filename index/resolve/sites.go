@@ -58,10 +58,19 @@ type sites struct {
 	all      []*site
 	byTarget map[facts.Sym][]*site
 	open     []*site
+	// guessing has the sites that share one long list of what they may mean, and guessed the lists that a definition is in.
+	guessing map[guessList][]*site
+	guessed  map[facts.Sym][]guessList
 	// routes has those that may run an override of their target, and index files the routes.
 	routes    []*route
 	index     *typeIndex
 	indexOnce sync.Once
+}
+
+// A guessList identifies a slice of hits.
+type guessList struct {
+	first *hit
+	count int
 }
 
 // A siteJob binds the references with one spelling, a few files at a time. Whoever needs its result joins in.
@@ -128,7 +137,12 @@ func (s *sites) add(b *Binder, site *site, routes map[routeKey]*route) {
 	if site.Open {
 		s.open = append(s.open, site)
 	}
-	for _, hits := range [...][]hit{site.hits, site.maybe} {
+	maybe := site.maybe
+	if len(maybe) > few {
+		s.addGuessing(site)
+		maybe = nil
+	}
+	for _, hits := range [...][]hit{site.hits, maybe} {
 		for _, h := range hits {
 			s.byTarget[h.sym] = append(s.byTarget[h.sym], site)
 		}
@@ -142,6 +156,16 @@ func (s *sites) add(b *Binder, site *site, routes map[routeKey]*route) {
 			routes[key].sites = append(routes[key].sites, site)
 		}
 	}
+}
+
+func (s *sites) addGuessing(site *site) {
+	list := guessList{&site.maybe[0], len(site.maybe)}
+	if s.guessing[list] == nil {
+		for _, h := range site.maybe {
+			store(&s.guessed, h.sym, append(s.guessed[h.sym], list))
+		}
+	}
+	store(&s.guessing, list, append(s.guessing[list], site))
 }
 
 func (b *Binder) bindFile(file facts.FileID, s spelling) []site {

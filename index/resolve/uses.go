@@ -131,7 +131,8 @@ func (b *Binder) judge(sym facts.Sym, s *site) (Use, bool) {
 		return s.use(Exact), true
 	case has(s.hits, sym), has(s.maybe, sym):
 		use := s.use(Guess)
-		if isMisfit := func(h hit) bool { return h.sym == sym && h.misfit }; slices.ContainsFunc(slices.Concat(s.hits, s.maybe), isMisfit) {
+		isMisfit := func(h hit) bool { return h.sym == sym && h.misfit }
+		if slices.ContainsFunc(s.hits, isMisfit) || slices.ContainsFunc(s.maybe, isMisfit) {
 			use.Why = WrongArity
 		}
 		return use, true

@@ -185,7 +185,7 @@ func (x *Index) holders(needed []gram, decoded map[int]fileSet, cost func(id int
 // is spent on ruling out the files that it rejects.
 func (x *Index) candidates(needs regex.Needs, isRead func(path string) bool) fileSet {
 	// Looking at a path costs about as much as searching this many bytes.
-	const pathCost = 500
+	const pathCost = 1000
 	cost := func(id int) int64 {
 		if isRead != nil && !isRead(x.tree.Path(id)) {
 			return pathCost

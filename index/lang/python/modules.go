@@ -44,12 +44,7 @@ func submodule(p *repo.Repo, m resolve.Module, name string) *resolve.Value {
 	if inner := anyModule(p, repo.Join(dir, name)); inner != nil || isPackage(p, dir) {
 		return inner
 	}
-	for _, portion := range portions(p, dir) {
-		if inner := anyModule(p, repo.Join(portion, name)); inner != nil {
-			return inner
-		}
-	}
-	return nil
+	return inOtherPortion(p, dir, name)
 }
 
 func isPackage(p *repo.Repo, dir string) bool {

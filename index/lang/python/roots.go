@@ -2,10 +2,10 @@ package python
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"greppy/index/manifest"
+	"greppy/index/resolve"
 	"greppy/index/resolve/repo"
 )
 
@@ -51,25 +51,46 @@ func installedRoots(p *repo.Repo) []string {
 	})
 }
 
-type portionsKey string
+type (
+	rootSetKey  struct{}
+	portionsKey string
+	portionKey  struct{ namespace, name string }
+)
 
-// portions lists the other directories that may belong to the same namespace package as a bare one.
+// inOtherPortion finds a module in the directories that may belong to the same namespace package as a bare one.
 //
 //	libs/app/src/acme     libs/core/src/acme
-func portions(p *repo.Repo, dir string) []string {
-	return repo.Once(p, portionsKey(dir), func() (dirs []string) {
-		roots, name := installedRoots(p), dir
-		for _, root := range roots {
-			if rest, ok := strings.CutPrefix(dir, root+"/"); ok && len(rest) < len(name) {
-				name = rest
+func inOtherPortion(p *repo.Repo, dir, name string) *resolve.Value {
+	isRoot := repo.Once(p, rootSetKey{}, func() map[string]bool {
+		roots := map[string]bool{}
+		for _, root := range installedRoots(p) {
+			roots[root] = true
+		}
+		return roots
+	})
+	if isRoot[dir] {
+		return nil
+	}
+	root := repo.ParentDir(dir)
+	for root != "" && !isRoot[root] {
+		root = repo.ParentDir(root)
+	}
+	namespace := strings.TrimPrefix(dir[len(root):], "/")
+	return repo.Once(p, portionKey{namespace, name}, func() *resolve.Value {
+		for _, portion := range portions(p, namespace) {
+			if inner := anyModule(p, repo.Join(portion, name)); inner != nil {
+				return inner
 			}
 		}
-		if slices.Contains(roots, dir) {
-			return nil
-		}
-		for _, root := range roots {
-			if other := repo.Join(root, name); other != dir && hasPython(p, other) {
-				dirs = append(dirs, other)
+		return nil
+	})
+}
+
+func portions(p *repo.Repo, namespace string) []string {
+	return repo.Once(p, portionsKey(namespace), func() (dirs []string) {
+		for _, root := range installedRoots(p) {
+			if dir := repo.Join(root, namespace); hasPython(p, dir) {
+				dirs = append(dirs, dir)
 			}
 		}
 		return dirs

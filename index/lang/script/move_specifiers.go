@@ -116,17 +116,31 @@ func writtenPaths(m *moving.Move, from *moving.File, target, module, meant strin
 
 // usualExtension is what to write where no import shows the habit: Node needs one in an ES module.
 func usualExtension(m *moving.Move, from *moving.File) string {
-	for _, f := range slices.Concat([]*moving.File{from}, m.Importers()) {
-		for _, imp := range f.Imports() {
-			if isScriptExtension(path.Ext(m.Meant(moving.Written{File: f, Module: imp.Module}))) && strings.HasPrefix(imp.Module, ".") {
-				return path.Ext(imp.Module)
-			}
-		}
+	habit := habitOf(m, from)
+	if habit == nil {
+		habit = repo.Once(m.Before().Repo, habitKey{}, func() *string { return habitOf(m, m.Importers()...) })
+	}
+	if habit != nil {
+		return *habit
 	}
 	if isCommonJS(m.From) || isTyped(from.Path) && !isESPackage(m.Before().Repo, from.Path) {
 		return ""
 	}
 	return ".js"
+}
+
+type habitKey struct{}
+
+// habitOf is the extension with which the first relative import of a script is written, and nil if the files have none.
+func habitOf(m *moving.Move, files ...*moving.File) *string {
+	for _, f := range files {
+		for _, imp := range f.Imports() {
+			if isScriptExtension(path.Ext(m.Meant(moving.Written{File: f, Module: imp.Module}))) && strings.HasPrefix(imp.Module, ".") {
+				return new(path.Ext(imp.Module))
+			}
+		}
+	}
+	return nil
 }
 
 func isESPackage(p *repo.Repo, file string) bool {
