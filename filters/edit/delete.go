@@ -106,6 +106,7 @@ func wrongCount(symbols []graph.Symbol, want int) error {
 }
 
 func (e *editor) delete(symbols []graph.Symbol) error {
+	dropper := move.NewImportDropper(e.index.Snapshot)
 	byFile := definitionsByFile(symbols)
 	for _, id := range slices.Sorted(maps.Keys(byFile)) {
 		d, err := e.indexed(id)
@@ -121,7 +122,7 @@ func (e *editor) delete(symbols []graph.Symbol) error {
 			return schema.Errorf(schema.ExitDoesNotFit, "nothing was changed: %w; name both, or use replace-text", err)
 		}
 		if e.Flags.Bool("update-imports") && file.Check(cuts, "") == nil {
-			err = e.cutWithImports(d, id, cuts)
+			err = e.cutWithImports(d, id, cuts, dropper)
 		} else {
 			err = e.spliceGuarded(d, file, "", cuts...)
 		}
@@ -132,10 +133,10 @@ func (e *editor) delete(symbols []graph.Symbol) error {
 	return nil
 }
 
-func (e *editor) cutWithImports(d *document, id facts.FileID, cuts []splice.Splice) error {
+func (e *editor) cutWithImports(d *document, id facts.FileID, cuts []splice.Splice, dropper move.ImportDropper) error {
 	text, _, err := splice.Apply(d.text, cuts)
 	if err == nil {
-		text, err = move.DropImports(e.index.Snapshot, id, text)
+		text, err = dropper.Drop(id, text)
 	}
 	if err != nil {
 		return schema.Errorf(schema.ExitDoesNotFit, "nothing was changed: the imports of %s cannot be updated: %w", schema.DisplayPath(d.path), err)

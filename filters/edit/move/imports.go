@@ -8,6 +8,7 @@ import (
 	"greppy/index/lang"
 	"greppy/index/lang/moving"
 	"greppy/index/resolve"
+	"greppy/index/resolve/repo"
 )
 
 // queueDrops turns the imports that a file drops into removals of text: of each one's item, or of the widest list,
@@ -54,13 +55,19 @@ func itemOf(imp moving.Import) moving.Span {
 	return imp.Items[0]
 }
 
-// DropImports takes the edited text of an indexed file, and removes the imports that the edit left unused.
-// In a language whose code cannot be moved, the text stays as it is.
-func DropImports(src account.Source, id facts.FileID, edited string) (string, error) {
-	if language := lang.For(src.Path(id)); language == nil || language.Editing.Moving == nil {
+// An ImportDropper removes the imports that edits leave unused, in any number of files.
+type ImportDropper struct{ index indexed }
+
+// NewImportDropper makes one for the files of an index.
+func NewImportDropper(src account.Source) ImportDropper { return ImportDropper{newIndexed(src)} }
+
+// Drop takes the edited text of an indexed file. In a language whose code cannot be moved, the text stays as it is.
+func (d ImportDropper) Drop(id facts.FileID, edited string) (string, error) {
+	path := d.index.src.Path(id)
+	if language := lang.For(path); language == nil || language.Editing.Moving == nil {
 		return edited, nil
 	}
-	e, err := newEngine(src, id, src.Path(id))
+	e, err := newEngine(d.index, id, path)
 	if err != nil {
 		return "", err
 	}
@@ -125,23 +132,39 @@ func (e *engine) isImportedFrom(f *moving.File, imp moving.Import) bool {
 	if f != e.From || imp.Binds == "" || e.Needs(f, imp, e.Staying(f)) {
 		return false
 	}
-	isSource := func(module resolve.Module, ok bool) bool { return ok && module.Sym == resolve.Top(f.ID) }
-	for _, id := range e.src.Mentioning(imp.Binds) {
-		if !e.speaks(id) || id == f.ID {
+	return repo.Once(e.before.Repo, suppliersKey{e.Rules, imp.Binds}, func() map[facts.Sym]bool { return e.suppliersOf(imp.Binds) })[resolve.Top(f.ID)]
+}
+
+type suppliersKey struct {
+	*moving.Rules
+	name string
+}
+
+// suppliersOf finds the modules from which another file takes a name.
+func (e *engine) suppliersOf(name string) map[facts.Sym]bool {
+	suppliers := map[facts.Sym]bool{}
+	for _, id := range e.src.Mentioning(name) {
+		if !e.speaks(id) {
 			continue
 		}
-		takesAll := false
-		for _, wildcard := range e.before.File(id).Named(facts.Wildcard) {
-			takesAll = takesAll || isSource(e.before.Eval(id, wildcard.Type).Module())
+		add := func(module resolve.Module, ok bool) {
+			if ok && module.Sym != resolve.Top(id) {
+				suppliers[module.Sym] = true
+			}
 		}
-		for ref := range e.before.File(id).RefsNamed(imp.Binds) {
-			use := moving.Use{File: e.Open(id), Ref: ref}
-			if isSource(e.Qualifier(use)) || takesAll && use.IsBare() && len(e.before.Children(resolve.Top(id), imp.Binds)) == 0 {
-				return true
+		file, isBare := &moving.File{ID: id, Indexed: e.before.File(id)}, false
+		for ref := range file.Indexed.RefsNamed(name) {
+			use := moving.Use{File: file, Ref: ref}
+			add(e.Qualifier(use))
+			isBare = isBare || use.IsBare()
+		}
+		if isBare && len(e.before.Children(resolve.Top(id), name)) == 0 {
+			for _, wildcard := range file.Indexed.Named(facts.Wildcard) {
+				add(e.before.Eval(id, wildcard.Type).Module())
 			}
 		}
 	}
-	return false
+	return suppliers
 }
 
 // dropUnused drops the imports that were needed and no longer are. One may have been needed only by another, as

@@ -41,7 +41,7 @@ type File struct {
 
 // MakeFile plans the move of a file to a free path. The error is a *moving.Refusal, unless a file cannot be read.
 func MakeFile(src account.Source, id facts.FileID, to string) (*Plan, error) {
-	e, err := newEngine(src, id, to)
+	e, err := newEngine(newIndexed(src), id, to)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func MakeFile(src account.Source, id facts.FileID, to string) (*Plan, error) {
 
 // MakeSymbol plans the move of a definition to a file, which may be new.
 func MakeSymbol(src account.Source, sym facts.Sym, to string) (*Plan, error) {
-	e, err := newEngine(src, sym.File, to)
+	e, err := newEngine(newIndexed(src), sym.File, to)
 	if err != nil {
 		return nil, err
 	}
@@ -98,15 +98,15 @@ func movable() (names []string) {
 	return slices.Compact(names)
 }
 
-func newEngine(src account.Source, id facts.FileID, to string) (*engine, error) {
-	language := lang.For(src.Path(id))
+func newEngine(index indexed, id facts.FileID, to string) (*engine, error) {
+	language := lang.For(index.src.Path(id))
 	switch {
 	case language == nil || language.Editing.Moving == nil:
 		return nil, moving.Refuse("imports are updated only in %s", strings.Join(movable(), ", "))
 	case lang.For(to) == nil || lang.For(to).Editing.Moving != language.Editing.Moving:
 		return nil, moving.Refuse("%s is no name for a %s file", path.Base(to), language.Name)
 	}
-	e := &engine{repository: newRepository(src, language), Move: &moving.Move{Rules: language.Editing.Moving}}
+	e := &engine{repository: newRepository(index, language), Move: &moving.Move{Rules: language.Editing.Moving}}
 	e.Repository, e.move = e.repository, e.Move
 	e.From = e.Open(id)
 	return e, e.checkParsed(e.From)

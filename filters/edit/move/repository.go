@@ -19,13 +19,23 @@ import (
 	"greppy/index/text"
 )
 
-// repository implements moving.Repository.
-type repository struct {
+// indexed is the repository as the index has it, with what has been worked out about that.
+type indexed struct {
 	src      account.Source
-	language *lang.Language
-	move     *moving.Move
 	resolver *resolve.Resolver
 	before   *resolve.Binder
+}
+
+func newIndexed(src account.Source) indexed {
+	resolver := lang.NewResolver(src)
+	return indexed{src, resolver, resolver.Binder()}
+}
+
+// repository implements moving.Repository.
+type repository struct {
+	indexed
+	language *lang.Language
+	move     *moving.Move
 	// after is good while the files have the paths in layout.
 	after  *resolve.Binder
 	layout []string
@@ -67,10 +77,9 @@ func (s stored) restore(text string) string {
 	return s.mark + text
 }
 
-func newRepository(src account.Source, language *lang.Language) *repository {
-	resolver := lang.NewResolver(src)
+func newRepository(index indexed, language *lang.Language) *repository {
 	return &repository{
-		src: src, language: language, resolver: resolver, before: resolver.Binder(),
+		indexed: index, language: language,
 		byID: map[facts.FileID]*moving.File{}, stored: map[*moving.File]stored{}, renamed: map[facts.Sym]string{},
 		compared: map[*moving.File]*comparison{},
 	}
