@@ -96,20 +96,44 @@ func (b *Binder) directSubtypes(typ facts.Sym) []facts.Sym {
 		if s.name == "" {
 			return nil
 		}
-		files := b.filesWith(s)
+		spellings := []spelling{s}
 		for _, alias := range b.aliases(typ.File, typ) {
-			files = append(slices.Clip(files), b.Mentioning(alias.name)...)
+			spellings = append(spellings, anywhere(s.rules, alias.name))
 		}
-		for _, id := range files {
+		for _, spelled := range spellings {
+			byBase := b.extendersOf(spelled, s.name)
+			found := kept(byBase[NoSym], func(sym facts.Sym) bool { return b.listsSupertype(sym, typ) })
+			subtypes = append(subtypes, slices.SortedFunc(slices.Values(append(found, byBase[typ]...)), bySource)...)
+		}
+		return subtypes
+	})
+}
+
+type extendersKey struct {
+	spelling
+	base string
+}
+
+// extendersOf has, by their bases, the types that extend one of some name in the files with a spelling. A thousand classes
+// may have that name. Those whose base is made of several are under NoSym.
+func (b *Binder) extendersOf(s spelling, name string) map[facts.Sym][]facts.Sym {
+	return remember(b, &b.extendersByBase, extendersKey{s, name}, func() (byBase map[facts.Sym][]facts.Sym) {
+		for _, id := range b.filesWith(s) {
 			if !b.rules(id).Sees(s.rules) {
 				continue
 			}
 			byName := b.extendersIn(id)
-			candidates := slices.Concat(byName[s.name], byName[""])
-			slices.SortFunc(candidates, bySource)
-			subtypes = append(subtypes, kept(candidates, func(sym facts.Sym) bool { return b.listsSupertype(sym, typ) })...)
+			for _, sym := range slices.Concat(byName[name], byName[""]) {
+				for _, base := range b.basesLike(sym, name) {
+					if base.is(instance) {
+						store(&byBase, base.sym, append(byBase[base.sym], sym))
+					} else if base.is(all) {
+						store(&byBase, NoSym, append(byBase[NoSym], sym))
+					}
+				}
+			}
 		}
-		return subtypes
+		return byBase
 	})
 }
 
@@ -139,18 +163,21 @@ func (b *Binder) extendersIn(file facts.FileID) map[string][]facts.Sym {
 }
 
 func (b *Binder) listsSupertype(sym, typ facts.Sym) bool {
-	f, d := b.File(sym.File), b.Def(sym)
+	return slices.ContainsFunc(b.basesLike(sym, b.Def(typ).Name), func(v *Value) bool {
+		return v.is(instance) && v.sym == typ || v.is(all) && b.seenAs(v, b.instanceOf(typ)) != nil
+	})
+}
+
+// basesLike evaluates those of a type's direct supertypes that may have a name.
+func (b *Binder) basesLike(typ facts.Sym, name string) (bases []*Value) {
+	f, d := b.File(typ.File), b.Def(typ)
 	for super := range f.List(d.Supers) {
 		// Where imports cannot rename a type, its name rules most out unevaluated.
-		if b.rules(typ.File).Subtyping == Embedding && f.Node(f.Node(super).A).Name != b.Def(typ).Name {
-			continue
-		}
-		v := asBase(d, b.Eval(sym.File, super))
-		if v.is(instance) && v.sym == typ || v.is(all) && b.seenAs(v, b.instanceOf(typ)) != nil {
-			return true
+		if b.rules(typ.File).Subtyping != Embedding || f.Node(f.Node(super).A).Name == name {
+			bases = append(bases, asBase(d, b.Eval(typ.File, super)))
 		}
 	}
-	return false
+	return bases
 }
 
 // implementers finds the types that have a structural type's methods, starting

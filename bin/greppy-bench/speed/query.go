@@ -36,6 +36,13 @@ func queries(b *Bench) error {
 	if err != nil {
 		return err
 	}
+	if err := b.lookUp(root, subjects.ordinary[0], "before the text index", nil, Target{}); err != nil {
+		return err
+	}
+	// The first query of a tree starts to build it, and who-calls searches markup with it.
+	if err := b.Index(root, "text"); err != nil {
+		return err
+	}
 	for _, s := range subjects.ordinary {
 		if err := b.lookUp(root, s, fmt.Sprintf("(%d uses)", s.uses), nil, AtMost(1.0/3)); err != nil {
 			return err
