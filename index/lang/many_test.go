@@ -54,6 +54,41 @@ class Main {
   void far(C60<Item> c) { c.get().open(); } // @guess(open)
 }
 `},
+	"a visitor in Java": {20, `
+-- V.java --
+interface V {
+«  void visit(N$i n); // @def(v$i)
+»  void visit(Object n); // @def(any)
+}
+class P implements V {
+«  public void visit(N$i n) {} // @def(p$i) @implements(v$i)
+»  public void visit(Object n) {} // @def(other) @implements(any)
+  void text() { visit("a"); } // @use(other)
+}
+«class N$i {
+  void accept(V v) { v.visit(this); } // @use(v$i) @dispatch(p$i)
+  void print(P p) { p.visit(this); } // @use(p$i)
+}
+»`},
+	"a visitor in C#": {20, `
+-- V.cs --
+class V {
+«  public void Visit(N$i n) {} // @def(v$i)
+»}
+«class N$i {
+  void Accept(V v) { v.Visit(this); } // @use(v$i)
+  void Again(V v) { var me = this; v.Visit(me); } // @use(v$i)
+}
+»`},
+	"overloads with prototypes": {20, `
+-- show.hpp --
+«struct N$i {};
+void show(N$i n); // @use(show$i)
+»-- show.cpp --
+#include "show.hpp"
+«void show(N$i n) {} // @def(show$i)
+void use$i(N$i n) { show(n); } // @use(show$i)
+»`},
 	"parts of one class": {40, `
 -- Base.cs --
 public class Base {

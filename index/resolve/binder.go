@@ -26,6 +26,7 @@ type Binder struct {
 	ownMembers      memo[memberKey, []facts.Sym]
 	ancestries      memo[ancestryKey, *lineage]
 	parameters      memo[facts.Sym, []facts.Sym]
+	firstClasses    memo[facts.Sym, string]
 	overloadKeys    memo[facts.Sym, string]
 	declarers       memo[memberKey, declarers]
 	demandedOf      memo[facts.Sym, bool]

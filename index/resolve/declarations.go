@@ -113,14 +113,21 @@ func (b *Binder) prototypesFirst(syms []facts.Sym) (distinct []facts.Sym) {
 	if len(syms) < 2 {
 		return syms
 	}
+	// Where there are overloads, only a prototype with the same parameters can declare one.
+	hasOverloads := !slices.ContainsFunc(syms, func(sym facts.Sym) bool { return b.onlyFunctions(sym.File) })
+	declared := map[string][]facts.Sym{}
 	for _, prototypes := range [...]bool{true, false} {
 		for _, sym := range syms {
-			d := b.Def(sym)
-			declares := func(other facts.Sym) bool {
-				return isPrototype(b.Def(other)) && d.Kind != facts.Macro && b.sameOverload(sym, other)
+			d, params := b.Def(sym), ""
+			if hasOverloads {
+				params = d.ParamTypes
 			}
-			if isPrototype(d) == prototypes && !slices.ContainsFunc(distinct, declares) {
-				distinct = append(distinct, sym)
+			declares := func(other facts.Sym) bool { return d.Kind != facts.Macro && b.sameOverload(sym, other) }
+			if isPrototype(d) != prototypes || slices.ContainsFunc(declared[params], declares) {
+				continue
+			}
+			if distinct = append(distinct, sym); prototypes {
+				declared[params] = append(declared[params], sym)
 			}
 		}
 	}

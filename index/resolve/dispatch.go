@@ -99,6 +99,12 @@ func (b *Binder) overrides(member, base facts.Sym) bool {
 	if member == base || !b.answersTo(member, base) || !b.virtual(member) || !b.overridable(base) {
 		return false
 	}
+	// Hundreds of overloads, as a visitor has, make too many pairs to remember.
+	if r := b.rules(member.File); r.overloadsByType() && r == b.rules(base.File) {
+		if own, other := b.firstClass(member), b.firstClass(base); own != other && own != "" && other != "" {
+			return false
+		}
+	}
 	return remember(b, &b.standsFor, [2]facts.Sym{member, base}, func() bool { return b.standsIn(member, base) })
 }
 

@@ -52,16 +52,41 @@ func (b *Binder) withoutHidden(r *Rules, hits []hit) (shown []hit) {
 	if len(hits) > few && every(hits, isBesideFirst) {
 		return hits
 	}
+	// Among many, only those that take the same class first are compared. Those that take no class of ours are under "".
+	byClass := map[string][]hit{}
 	for _, h := range hits {
 		// Of the declarations for several platforms, the one without a body states all its types.
-		restates := !b.Def(h.sym).Is(facts.Abstract) && slices.ContainsFunc(hits, func(other hit) bool {
+		d := b.Def(h.sym)
+		restates := d.Is(facts.Platform) && !d.Is(facts.Abstract) && slices.ContainsFunc(hits, func(other hit) bool {
 			return b.Def(other.sym).Is(facts.Abstract) && b.differOnlyByPlatform(h.sym, other.sym)
 		})
-		if !restates && !slices.ContainsFunc(shown, func(nearer hit) bool { return b.hides(r, nearer, h) }) {
-			shown = append(shown, h)
+		class, nearer := "", shown
+		if len(hits) > few {
+			if class = b.firstClass(h.sym); class != "" {
+				nearer = slices.Concat(byClass[class], byClass[""])
+			}
+		}
+		if !restates && !slices.ContainsFunc(nearer, func(other hit) bool { return b.hides(r, other, h) }) {
+			shown, byClass[class] = append(shown, h), append(byClass[class], h)
 		}
 	}
 	return shown
+}
+
+// firstClass names the type of a function's first parameter, if that is one of ours and can be no other.
+// Two functions with different ones are different overloads.
+func (b *Binder) firstClass(function facts.Sym) string {
+	return remember(b, &b.firstClasses, function, func() string {
+		params := b.declaredParams(function)
+		if len(params) == 0 || b.Def(function).Is(facts.Receiver) {
+			return ""
+		}
+		typ := b.Eval(function.File, params[0].A)
+		if !typ.ours() || !b.isNamedType(typ) || typ.inner != nil || b.Def(typ.sym).Kind == facts.Object {
+			return ""
+		}
+		return b.Def(typ.sym).Name
+	})
 }
 
 // hides reports whether a call that could mean either means nearer: it overrides h, is
@@ -122,8 +147,14 @@ func (b *Binder) best(r *Rules, hits []hit, passed []facts.Node, values []*Value
 			candidates = append(candidates, c)
 		}
 	}
+	// One that is merely possible beats only its like with a default or a list.
+	strong := kept(candidates, func(c candidate) bool { return c.worst > possible || slices.Contains(c.matches, identical) })
 	return kept(candidates, func(c candidate) bool {
-		return !slices.ContainsFunc(candidates, func(other candidate) bool { return b.beats(r, other, c, values) })
+		others := candidates
+		if len(candidates) > few && b.takesExactly(c.hit, len(values)) {
+			others = strong
+		}
+		return !slices.ContainsFunc(others, func(other candidate) bool { return b.beats(r, other, c, values) })
 	})
 }
 

@@ -140,7 +140,8 @@ func forms() table.Forms {
 		"variable_declaration": table.Do(func(w *table.Walker, n syntax.Node) {
 			constant := strings.Contains(string(w.Text[n.Parent().Start():n.Start()]), "const ")
 			for _, c := range n.All("variable_declarator") {
-				w.DefineVariable(c.Field("name"), n.Parent(), constant, func() facts.NodeID { return w.VariableType(n.Field("type"), c.First().Next()) })
+				value := c.Child("this").Or(c.First().Next())
+				w.DefineVariable(c.Field("name"), n.Parent(), constant, func() facts.NodeID { return w.VariableType(n.Field("type"), value) })
 			}
 		}),
 		"property_declaration event_declaration": table.Do(func(w *table.Walker, n syntax.Node) {

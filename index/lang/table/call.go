@@ -23,7 +23,7 @@ type Argument struct {
 
 // LabelledArgument reads the node n around an argument's value, in which `label:` or `label =` may come first.
 func LabelledArgument(n, value syntax.Node) Argument {
-	if !n.First().Ok() {
+	if !value.Ok() {
 		return Argument{Value: n}
 	}
 	if value == n.First() || !n.Has(":", "=") {
