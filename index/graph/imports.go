@@ -2,6 +2,7 @@ package graph
 
 import (
 	"iter"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -21,9 +22,10 @@ import (
 type knownImports struct {
 	// recorded has the files that a file's facts lead to.
 	recorded memo[facts.FileID, []facts.FileID]
-	// placed has a file's specifiers by the file that each leads to. It takes the text.
-	placed   memo[facts.FileID, map[facts.FileID][]specifier.Place]
-	matching memo[importSearch, map[facts.FileID]bool]
+	// placed has the results of specifiersIn, which take the text.
+	placed    memo[facts.FileID, map[facts.FileID][]specifier.Place]
+	importers memo[*lang.Language, importers]
+	matching  memo[importSearch, byTarget]
 }
 
 type importSearch struct {
@@ -34,29 +36,16 @@ type importSearch struct {
 // imports lists, once a line, the specifiers that lead to the symbol's file. It reads only the files whose
 // facts lead there, and those in which a search finds what may be an import that facts do not record.
 func (s Symbol) imports() []Use {
-	g, own := s.g, lang.Named(s.Language())
-	var files []facts.FileID
-	byLanguage := map[*lang.Language][]int{}
-	for id := range facts.FileID(g.src.Len()) {
-		if !g.src.Parsed(id) {
-			continue
-		}
-		if language := lang.Named(g.src.Language(id)); language.Sees(own) && importsFiles(language) {
-			files, byLanguage[language] = append(files, id), append(byLanguage[language], int(id))
-		}
+	g := s.g
+	known := g.importersIn(lang.Named(s.Language()))
+	files := slices.Clone(known.byTarget[s.Sym.File])
+	for language, ids := range known.byLanguage {
+		files = append(files, g.withUnrecordedImports(language, ids, s.Path())[s.Sym.File]...)
 	}
-	var matching []map[facts.FileID]bool
-	for language, ids := range byLanguage {
-		matching = append(matching, g.withUnrecordedImports(language, ids, s.Path()))
-	}
-	return slices.Concat(parallel.Map(files, func(file facts.FileID) (uses []Use) {
+	slices.Sort(files)
+	return slices.Concat(parallel.Map(slices.Compact(files), func(file facts.FileID) (uses []Use) {
 		f := g.src.Facts(file)
 		if f == nil || file == s.Sym.File {
-			return nil
-		}
-		// Facts prove nothing where the file did not parse.
-		mayHide := len(f.Gaps) > 0 || slices.ContainsFunc(matching, func(found map[facts.FileID]bool) bool { return found[file] })
-		if !mayHide && !slices.Contains(g.recordedImports(file), s.Sym.File) {
 			return nil
 		}
 		for _, ref := range g.importsIn(file, s.Sym.File) {
@@ -66,12 +55,55 @@ func (s Symbol) imports() []Use {
 	})...)
 }
 
+// importers are the files that could import one in some language.
+type importers struct {
+	byLanguage map[*lang.Language][]int
+	// byTarget has those whose facts lead to a file.
+	byTarget byTarget
+}
+
+// byTarget has, for a file, some that import it.
+type byTarget map[facts.FileID][]facts.FileID
+
+func groupByTarget(files []facts.FileID, targetsOf func(facts.FileID) []facts.FileID) byTarget {
+	importers := byTarget{}
+	for i, targets := range parallel.Map(files, targetsOf) {
+		for _, target := range targets {
+			importers[target] = append(importers[target], files[i])
+		}
+	}
+	return importers
+}
+
+func (g *Graph) importersIn(own *lang.Language) importers {
+	return g.imports.importers.get(own, func() importers {
+		known := importers{byLanguage: map[*lang.Language][]int{}}
+		var files []facts.FileID
+		for id := range facts.FileID(g.src.Len()) {
+			if !g.src.Parsed(id) {
+				continue
+			}
+			if language := lang.Named(g.src.Language(id)); language.Sees(own) && importsFiles(language) {
+				files, known.byLanguage[language] = append(files, id), append(known.byLanguage[language], int(id))
+			}
+		}
+		known.byTarget = groupByTarget(files, func(file facts.FileID) []facts.FileID {
+			// Facts prove nothing where the file did not parse.
+			if f := g.src.Facts(file); f != nil && len(f.Gaps) > 0 {
+				return slices.Concat(g.recordedImports(file), g.writtenImports(file))
+			}
+			return g.recordedImports(file)
+		})
+		return known
+	})
+}
+
 func importsFiles(language *lang.Language) bool {
 	return language.Rules != nil && language.Rules.ImportsFiles()
 }
 
 // withUnrecordedImports narrows all the files of a language to those whose text may name target where their facts do not.
-func (g *Graph) withUnrecordedImports(language *lang.Language, files []int, target string) map[facts.FileID]bool {
+func (g *Graph) withUnrecordedImports(language *lang.Language, files []int, target string) byTarget {
 	rules := &language.Editing.Importing
 	if rules.Paths == "" {
 		return nil
@@ -80,18 +112,18 @@ func (g *Graph) withUnrecordedImports(language *lang.Language, files []int, targ
 	if rules.Unrecorded != nil {
 		pattern = rules.Unrecorded(target)
 	}
-	return g.imports.matching.get(importSearch{language, pattern}, func() map[facts.FileID]bool {
+	return g.imports.matching.get(importSearch{language, pattern}, func() byTarget {
 		re, err := regex.Compile([]string{pattern}, regex.Options{Syntax: regex.Extended})
 		if err != nil {
 			return nil // no import spells such a name
 		}
-		found := map[facts.FileID]bool{}
+		var found []facts.FileID
 		for line, err := range text.Search(g.src.Root(), g.src.Tree(), files, re) {
 			if err == nil {
-				found[facts.FileID(line.File)] = true
+				found = append(found, facts.FileID(line.File))
 			}
 		}
-		return found
+		return groupByTarget(slices.Compact(found), g.writtenImports)
 	})
 }
 
@@ -102,6 +134,9 @@ func wholeFile(m resolve.Module, found bool) (facts.FileID, bool) {
 
 func (g *Graph) recordedImports(file facts.FileID) []facts.FileID {
 	return g.imports.recorded.get(file, func() (targets []facts.FileID) {
+		if g.src.Facts(file) == nil { // the index is damaged there
+			return nil
+		}
 		for _, place := range specifier.Recorded(g.src.Facts(file)) {
 			if target, ok := wholeFile(place.Module(g.resolver(), file)); ok {
 				targets = append(targets, target)
@@ -130,22 +165,34 @@ func (g *Graph) filesImportedByName(file facts.FileID) iter.Seq2[Symbol, facts.F
 	}
 }
 
+// specifiersIn has a file's specifiers by the file that each leads to.
+func (g *Graph) specifiersIn(file facts.FileID) map[facts.FileID][]specifier.Place {
+	return g.imports.placed.get(file, func() map[facts.FileID][]specifier.Place {
+		raw, err := g.Text(file)
+		if err != nil || g.src.Facts(file) == nil {
+			return nil
+		}
+		places := map[facts.FileID][]specifier.Place{}
+		for _, place := range specifier.In(g.src.Facts(file), flat.String(raw)) {
+			if target, ok := wholeFile(place.Module(g.resolver(), file)); ok {
+				places[target] = append(places[target], place)
+			}
+		}
+		return places
+	})
+}
+
+func (g *Graph) writtenImports(file facts.FileID) []facts.FileID {
+	return slices.Collect(maps.Keys(g.specifiersIn(file)))
+}
+
 // importsIn lists the places where a file imports target.
 func (g *Graph) importsIn(file, target facts.FileID) (refs []facts.Ref) {
 	raw, err := g.Text(file)
 	if err != nil {
 		return nil
 	}
-	f, source := g.src.Facts(file), flat.String(raw)
-	places := g.imports.placed.get(file, func() map[facts.FileID][]specifier.Place {
-		byTarget := map[facts.FileID][]specifier.Place{}
-		for _, place := range specifier.In(f, source) {
-			if target, ok := wholeFile(place.Module(g.resolver(), file)); ok {
-				byTarget[target] = append(byTarget[target], place)
-			}
-		}
-		return byTarget
-	})[target]
+	f, source, places := g.src.Facts(file), flat.String(raw), g.specifiersIn(file)[target]
 	for _, place := range places {
 		// Telling prose takes a parse. The only place of an import that the facts have is none.
 		if len(places) == 1 && isRecorded(f, place.Text) || !place.IsProse(g.src.Path(file), source) {

@@ -55,7 +55,7 @@ func (b *Binder) counterparts(sym facts.Sym) []facts.Sym {
 	case b.rules(sym.File).Linking != Headers:
 		return nil
 	case d.Kind.IsType():
-		return b.restatingTypedefs(sym)
+		return remember(b, &b.linked, sym, func() []facts.Sym { return b.restatingTypedefs(sym) })
 	case hasLinkage(d):
 		return remember(b, &b.linked, sym, func() []facts.Sym { return b.linkedWith(sym) })
 	}

@@ -263,8 +263,12 @@ func (b *Binder) visibleAcross(sym facts.Sym, from facts.FileID) bool {
 // scriptIgnores reports whether a file is a build script that does not name a definition's class. Most
 // receivers in such a script are unknown, and nearly all of them are the build tool's.
 func (b *Binder) scriptIgnores(file facts.FileID, sym facts.Sym) bool {
-	isScript := b.rules(file).Interop.IsBuildScript
-	return isScript != nil && isScript(b.Path(file)) && !slices.Contains(b.Mentioning(b.Def(b.Parent(sym)).Name), file)
+	return b.isBuildScript(file) && !slices.Contains(b.Mentioning(b.Def(b.Parent(sym)).Name), file)
+}
+
+func (b *Binder) isBuildScript(file facts.FileID) bool {
+	interop := b.rules(file).Interop
+	return interop != nil && interop.IsBuildScript != nil && !inLibrary(Top(file)) && interop.IsBuildScript(b.Path(file))
 }
 
 // Unbound lists the references in the other languages of a platform that may mean sym, under

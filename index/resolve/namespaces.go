@@ -51,6 +51,21 @@ func (Namespaces) Around(b *Binder, scope facts.Sym, q Query) Found {
 // Undeclared leaves the name open: a receiver that the graph cannot see, or a macro, may
 // still supply any of its namesakes.
 func (Namespaces) Undeclared(b *Binder, q Query) Found {
+	// What a build script sees depends on its own text.
+	if r := b.rules(q.From); len(b.Defining(q.Name)) > few && !b.isBuildScript(q.From) {
+		return b.RememberLookup(undeclaredKey{r, q.Name, q.Space, b.onlyFunctions(q.From)}, func() Found { return b.undeclared(q) })
+	}
+	return b.undeclared(q)
+}
+
+type undeclaredKey struct {
+	*Rules
+	name          string
+	space         facts.Space
+	onlyFunctions bool
+}
+
+func (b *Binder) undeclared(q Query) Found {
 	r, f := b.rules(q.From), Unknown
 	mayBeMember := r.ClassScope == ImplicitReceiver && !b.onlyFunctions(q.From)
 	namesData := false // something here that is no function has the name

@@ -204,7 +204,7 @@ func (b *Binder) traitsInReach(q Query) []hit {
 		return nil
 	}
 	return slices.Clip(remember(b, &b.traitMembers, nameKey{Top(q.From), q.Name, q.Space}, func() (hits []hit) {
-		for sym, d := range b.Namesakes(q.From, q.Name) {
+		for sym, d := range b.NamesakesBy(&inTraits, q.From, q.Name, "") {
 			if b.ParentKind(sym) == facts.Trait && admits(q.Space, d) && b.namesTrait(q.From, b.Parent(sym)) {
 				hits = append(hits, hit{sym: sym})
 			}
@@ -212,6 +212,14 @@ func (b *Binder) traitsInReach(q Query) []hit {
 		return hits
 	}))
 }
+
+// inTraits has the members of traits under the empty key.
+var inTraits = Grouping{Keys: func(b *Binder, sym facts.Sym, _ *facts.Def) []string {
+	if b.ParentKind(sym) != facts.Trait {
+		return nil
+	}
+	return []string{""}
+}}
 
 func (b *Binder) namesTrait(file facts.FileID, trait facts.Sym) bool {
 	if trait.File == file {

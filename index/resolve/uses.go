@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"greppy/index/facts"
+	"greppy/index/resolve/repo"
 )
 
 // Use is a reference to a definition.
@@ -164,11 +165,8 @@ func (r *Resolver) constructions(b *Binder, constructor facts.Sym) (uses []Use) 
 		if len(s.hits) == 0 {
 			return s.use(Guess), b.mayConstruct(s, class, constructor)
 		}
-		hits, sure := b.constructed(s)
-		if s.Ambiguous || !sure && b.rules(s.file).overloadsByType() {
-			return s.use(Guess), has(hits, constructor)
-		}
-		return s.use(Exact), has(hits, constructor)
+		hits, certainty := b.constructorsRun(s)
+		return s.use(certainty), has(hits, constructor)
 	}
 	classes := []facts.Sym{class}
 	inherited := !b.rules(class.File).overloadsByType() || b.Def(constructor).Kind == facts.Method
@@ -178,12 +176,41 @@ func (r *Resolver) constructions(b *Binder, constructor facts.Sym) (uses []Use) 
 	for _, class := range classes {
 		uses = append(uses, r.collect(b, class, nil, judge)...)
 	}
-	for _, s := range r.sites(b, anywhere(b.rules(class.File), facts.Unspelled)).all {
+	unnamed := r.unnamedConstructions(b, b.rules(class.File))
+	for _, s := range slices.Concat(unnamed[constructor], unnamed[NoSym]) {
 		if use, ok := judge(s); ok {
 			uses = append(uses, use)
 		}
 	}
 	return uses
+}
+
+// constructorsRun lists those that a call of a known class runs.
+func (b *Binder) constructorsRun(s *site) ([]hit, Certainty) {
+	hits, sure := b.constructed(s)
+	if s.Ambiguous || !sure && b.rules(s.file).overloadsByType() {
+		return hits, Guess
+	}
+	return hits, Exact
+}
+
+type unnamedKey struct{ *Rules }
+
+// unnamedConstructions has the calls such as `super(x)` by the constructors that they run, and under NoSym those of an unknown class.
+func (r *Resolver) unnamedConstructions(b *Binder, rules *Rules) map[facts.Sym][]*site {
+	all := r.sites(b, anywhere(rules, facts.Unspelled)).all
+	return repo.Once(r.repo, unnamedKey{rules}, func() (byConstructor map[facts.Sym][]*site) {
+		for _, s := range all {
+			hits := []hit{{sym: NoSym}}
+			if len(s.hits) > 0 {
+				hits, _ = b.constructed(s)
+			}
+			for _, h := range hits {
+				store(&byConstructor, h.sym, append(byConstructor[h.sym], s))
+			}
+		}
+		return byConstructor
+	})
 }
 
 // mayConstruct reports whether a call such as `new(x)`, whose class is unknown, could run a
