@@ -30,7 +30,7 @@ class C$i(C$p):
 from c250 import C250
 C250() # @use(init)
 `},
-	"subclasses with overloads": {60, `
+	"subclasses with overloads": {80, `
 -- C0.java --
 class C0<T> {
   void run(int a) {} // @def(run)
@@ -50,8 +50,8 @@ class C$i<T> extends C$p<T> {
 }
 »-- Main.java --
 class Main {
-  void near(C30<Item> c) { c.get().open(); } // @use(open)
-  void far(C60<Item> c) { c.get().open(); } // @guess(open)
+  void near(C60<Item> c) { c.get().open(); } // @use(open)
+  void far(C80<Item> c) { c.get().open(); } // @guess(open)
 }
 `},
 	"a visitor in Java": {20, `

@@ -86,7 +86,7 @@ func (b *Binder) inherited(r *Rules, direct []*Value) (fresh []*Value, shared *l
 		at, isLast := len(fresh), i == len(direct)-1
 		fresh = append(fresh, super)
 		for ; rest != shared.last(rest.len()) && (!isLast || needsArguments()); rest = rest.above {
-			if len(fresh)-at < deepestArguments {
+			if !isLast || len(fresh)-at < deepestArguments {
 				fresh = append(fresh, b.subst(rest.typ, e))
 			} else {
 				fresh = append(fresh, withUnknownArguments(rest.typ))
@@ -102,7 +102,7 @@ func (b *Binder) inherited(r *Rules, direct []*Value) (fresh []*Value, shared *l
 
 // deepestArguments is how far up an ancestry the type arguments are known. The types above that are the same
 // for every subclass, so a long chain of generic classes shares them too.
-const deepestArguments = 32
+const deepestArguments = 64
 
 func withUnknownArguments(typ *Value) *Value {
 	if !typ.isGeneric() {
