@@ -53,7 +53,7 @@ func (b *Binder) withoutHidden(r *Rules, hits []hit) (shown []hit) {
 		return hits
 	}
 	// Among many, only those that take the same class first are compared. Those that take no class of ours are under "".
-	byClass := map[string][]hit{}
+	var byClass map[string][]hit
 	for _, h := range hits {
 		// Of the declarations for several platforms, the one without a body states all its types.
 		d := b.Def(h.sym)
@@ -66,8 +66,12 @@ func (b *Binder) withoutHidden(r *Rules, hits []hit) (shown []hit) {
 				nearer = slices.Concat(byClass[class], byClass[""])
 			}
 		}
-		if !restates && !slices.ContainsFunc(nearer, func(other hit) bool { return b.hides(r, other, h) }) {
-			shown, byClass[class] = append(shown, h), append(byClass[class], h)
+		if restates || slices.ContainsFunc(nearer, func(other hit) bool { return b.hides(r, other, h) }) {
+			continue
+		}
+		shown = append(shown, h)
+		if len(hits) > few {
+			store(&byClass, class, append(byClass[class], h))
 		}
 	}
 	return shown
@@ -148,7 +152,10 @@ func (b *Binder) best(r *Rules, hits []hit, passed []facts.Node, values []*Value
 		}
 	}
 	// One that is merely possible beats only its like with a default or a list.
-	strong := kept(candidates, func(c candidate) bool { return c.worst > possible || slices.Contains(c.matches, identical) })
+	var strong []candidate
+	if len(candidates) > few {
+		strong = kept(candidates, func(c candidate) bool { return c.worst > possible || slices.Contains(c.matches, identical) })
+	}
 	return kept(candidates, func(c candidate) bool {
 		others := candidates
 		if len(candidates) > few && b.takesExactly(c.hit, len(values)) {

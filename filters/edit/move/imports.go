@@ -2,6 +2,7 @@ package move
 
 import (
 	"slices"
+	"sync"
 
 	"greppy/index/account"
 	"greppy/index/facts"
@@ -56,18 +57,20 @@ func itemOf(imp moving.Import) moving.Span {
 }
 
 // An ImportDropper removes the imports that edits leave unused, in any number of files.
-type ImportDropper struct{ index indexed }
+type ImportDropper struct{ index func() indexed }
 
-// NewImportDropper makes one for the files of an index.
-func NewImportDropper(src account.Source) ImportDropper { return ImportDropper{newIndexed(src)} }
+// NewImportDropper makes one for the files of an index. It does no work until it is asked to drop.
+func NewImportDropper(src account.Source) ImportDropper {
+	return ImportDropper{sync.OnceValue(func() indexed { return newIndexed(src) })}
+}
 
 // Drop takes the edited text of an indexed file. In a language whose code cannot be moved, the text stays as it is.
 func (d ImportDropper) Drop(id facts.FileID, edited string) (string, error) {
-	path := d.index.src.Path(id)
+	path := d.index().src.Path(id)
 	if language := lang.For(path); language == nil || language.Editing.Moving == nil {
 		return edited, nil
 	}
-	e, err := newEngine(d.index, id, path)
+	e, err := newEngine(d.index(), id, path)
 	if err != nil {
 		return "", err
 	}

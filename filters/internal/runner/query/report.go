@@ -83,8 +83,8 @@ func (q *Query) inLikelyFile(loc input.Location, frame string) (symbol graph.Sym
 	written := strings.Split(path.Clean(strings.ReplaceAll(loc.File, `\`, "/")), "/")
 	var file facts.FileID
 	common, ties := 0, 0
-	for id := range facts.FileID(q.Snapshot.Len()) {
-		if !strings.HasSuffix(q.Snapshot.Path(id), written[len(written)-1]) || !q.Snapshot.Parsed(id) {
+	for _, id := range q.Snapshot.FilesNamed(written[len(written)-1]) {
+		if !q.Snapshot.Parsed(id) {
 			continue
 		}
 		switch n := commonEnd(written, strings.Split(q.Snapshot.Path(id), "/")); {
